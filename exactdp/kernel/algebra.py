@@ -1,0 +1,436 @@
+"""Exact algebra: an expression as a rational function of its transcendental parts.
+
+The normal form equals the expression at each point of the enclosure where the expression is
+defined. It says nothing about where that is. Generators may be related in ways that it does not
+see, which can hide a zero but never fake one.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from math import lcm
+from typing import TypeVar
+
+from flint import fmpq, fmpq_mpoly, fmpz
+
+from . import closed_forms
+from .conditions import SIGNS_ALLOWED, Inapplicable, Unproved, condition_of
+from .enclosure import Enclosure, binomial_by_gamma
+from .expr import Expr, call, difference, node, num
+from .interval import Empty
+from .limits import MAX_EXACT_BITS, OutOfSteps, budget, spend
+from .primitives import primitive_of
+from .ring import Generator, Layout, Ratio, Restart, total
+from .signs import Factors, SignedRing
+
+Answer = TypeVar("Answer")
+
+MAX_ROOT_DEGREE = 12
+MAX_EXPANDED_POWER = 200
+MAX_ANGLE_MULTIPLE = 6
+MAX_GAMMA_SHIFT = 200
+# exp(a x) and exp(b x) are powers of one generator if those powers stay within the spread.
+SPREADS = (48, 5000)
+
+
+class Algebra(SignedRing):
+    def __init__(self, layout: Layout, enclosure: Enclosure, spread: int) -> None:
+        super().__init__(layout, enclosure)
+        self.spread = spread
+        self._done: dict[Expr, Ratio] = {}
+        self._by_base: dict[Expr, Generator] = {}
+
+    def __call__(self, tree: Expr) -> Ratio:
+        if tree not in self._done:
+            spend()
+            self._done[tree] = self._normalise(tree)
+        return self._done[tree]
+
+    def _normalise(self, tree: Expr) -> Ratio:
+        op, args = tree.op, tree.args
+        if op == "num":
+            return self.number(tree.value)
+        if op in ("var", "pi"):
+            return self._atom(tree)
+        if op in ("add", "mul"):
+            return reduce(self.add if op == "add" else self.multiply, map(self, args))
+        if op == "neg":
+            return self.scale(self(args[0]), -1)
+        if op == "div":
+            return self.divide(self(args[0]), self(args[1]))
+        if op == "require":
+            return self(args[1])
+        if op in _LAWS:
+            return _LAWS[op](self, tree)
+        unfold = primitive_of(tree).unfold
+        if unfold is not None:
+            return self(unfold(*args))
+        values = tuple(map(self, args))
+        closed = closed_forms.at(tree, [value.constant() for value in values])
+        return self._function(tree, *values) if closed is None else self(closed)
+
+    def _atom(self, base: Expr, args: tuple[Ratio, ...] = ()) -> Ratio:
+        if base not in self._by_base:
+            self._by_base[base] = self.new(base, self.layout.degrees.get(base, 1), args)
+        generator = self._by_base[base]
+        return self.whole(generator.poly**generator.degree)
+
+    def _function(self, like: Expr, *args: Ratio) -> Ratio:
+        """The function at the root of `like`, at these arguments, as a generator."""
+        for known in self.generators:
+            if (known.base.op, known.base.value, len(known.args)) == (
+                like.op,
+                like.value,
+                len(args),
+            ):
+                gaps = map(self.subtract, known.args, args)
+                if all(gap.top.is_zero() for gap in gaps):
+                    return self._atom(known.base)
+        return self._atom(node(like.op, *map(self.tree, args), value=like.value), args)
+
+    def _product(self, constant: fmpq | int, factors: Factors) -> Ratio:
+        powers = (self.power(self.whole(poly), power) for poly, power in factors)
+        return reduce(self.multiply, powers, self.number(constant))
+
+    def _positive_parts(self, value: Ratio, strict: bool) -> tuple[fmpq, Factors, Factors]:
+        """For value > 0 (or >= 0): a constant, factors >= 0, and factors of unknown sign."""
+        constant, known, unknown = self.sorted_factors(value, weak=True)
+        if unknown and not strict:  # a factor that vanishes would hide the sign of the others
+            constant, known, unknown = self.sorted_factors(value, weak=False)
+        if len(unknown) == 1 and unknown[0][1] % 2:
+            poly, power = unknown.pop()
+            known.append((poly if constant > 0 else -poly, power))
+            constant = abs(constant)
+        return constant, known, unknown
+
+    def log(self, value: Ratio) -> Ratio:
+        constant, known, unknown = self._positive_parts(value, strict=True)
+        if constant == 0 or (constant < 0 and not unknown):
+            raise Inapplicable("the log of a number that is not positive")
+        terms = [self.scale(self._log_of(poly), power) for poly, power in _primes(self, constant)]
+        terms += [self.scale(self._log_of(poly), power) for poly, power in known]
+        if unknown:
+            terms.append(self._function(_LOG, self._product(1 if constant > 0 else -1, unknown)))
+        return reduce(self.add, terms, self.number(0))
+
+    def _log_of(self, poly: fmpq_mpoly) -> Ratio:
+        generator = self.sole(poly)
+        if generator is None:
+            return self._function(_LOG, self.whole(poly))
+        if generator.base.op == "exp":
+            return generator.args[0]
+        if generator.radicand is not None:
+            whole = self.log(self.whole(generator.radicand))
+        else:
+            whole = self._function(_LOG, self.whole(poly**generator.degree))
+        return self.scale(whole, fmpq(1, generator.degree))
+
+    def _terms(self, value: Ratio) -> list[tuple[fmpq, Ratio]]:
+        """The value as a sum of rational multiples of simple ratios."""
+        if len(value.top) > MAX_EXPANDED_POWER:
+            return [(fmpq(1), value)]
+        whole, rest = divmod(value.top, value.bottom)
+        terms = []
+        for poly, bottom in ((whole, self.context.constant(1)), (rest, value.bottom)):
+            for monomial, coefficient in poly.terms():
+                terms.append((coefficient, self.ratio(self.context.term(1, monomial), bottom)))
+        return terms
+
+    def _in_units(self, family: str, size: fmpq, key: Ratio, spread: int) -> tuple[Ratio, int]:
+        """size * key as a whole multiple of a unit that other multiples of the key share."""
+        units = self.layout.units.setdefault((family, self.tree(key)), [])
+        for position, (unit, largest) in enumerate(units):
+            finer, largest = unit.gcd(size), max(largest, abs(size))
+            if largest <= spread * finer:
+                units[position] = (finer, largest)
+                if finer != unit:
+                    raise Restart
+                return self.scale(key, unit), int((size / unit).p)
+        units.append((abs(size), abs(size)))
+        return self.scale(key, abs(size)), 1 if size > 0 else -1
+
+    def exp(self, value: Ratio) -> Ratio:
+        result = self.number(1)
+        for size, key in self._terms(value):
+            inner = self._log_argument(key)
+            if inner is not None and size.q <= MAX_ROOT_DEGREE and self._can_raise(inner, size):
+                result = self.multiply(result, self.real_power(inner, size, strict=True))
+            else:
+                unit, multiple = self._in_units("exp", size, key, self.spread)
+                result = self.multiply(result, self.power(self._function(_EXP, unit), multiple))
+        return result
+
+    def _log_argument(self, key: Ratio) -> Ratio | None:
+        for known in self.generators if key.bottom.is_one() else ():
+            if known.base.op == "log" and key.top == known.poly**known.degree:
+                return known.args[0]
+        return None
+
+    def _can_raise(self, base: Ratio, exponent: fmpq) -> bool:
+        if len(base.top) > 1 or len(base.bottom) > 1:
+            return abs(exponent) <= MAX_EXPANDED_POWER
+        bits = 1 if base.top.is_zero() else base.top.leading_coefficient().height_bits()
+        return abs(exponent) <= (MAX_EXACT_BITS // bits if base.constant() is not None else 2000)
+
+    def real_power(self, base: Ratio, exponent: fmpq, strict: bool) -> Ratio:
+        """For a base > 0 (or, if not strict, >= 0) or a whole exponent."""
+        if exponent.q == 1:
+            return self.power(base, int(exponent.p))
+        constant, known, unknown = self._positive_parts(base, strict)
+        if constant == 0 or (constant < 0 and not unknown):
+            return self.number(0)  # the base is both >= 0 and <= 0
+        parts = [
+            self._root(poly, power * exponent) for poly, power in _primes(self, constant) + known
+        ]
+        if constant > 0 and all((power * exponent).q == 1 == 1 + power % 2 for _, power in unknown):
+            for poly, power in unknown:
+                parts.append(self.power(self._abs(self.whole(poly)), int((power * exponent).p)))
+        else:
+            rest = self._product(1 if constant > 0 else -1, unknown)
+            if rest.bottom.is_one():
+                parts.append(self._root(rest.top, exponent))
+            else:
+                parts.append(self._function(_POW, rest, self.number(exponent)))
+        return reduce(self.multiply, parts, self.number(1))
+
+    def _root(self, poly: fmpq_mpoly, exponent: fmpq) -> Ratio:
+        """For a polynomial >= 0."""
+        if exponent.q == 1:
+            return self.power(self.whole(poly), int(exponent.p))
+        generator = self.sole(poly)
+        if generator is None:
+            base = self.poly_tree(poly)
+        elif generator.base.op == "exp":
+            return self.exp(self.scale(generator.args[0], exponent))
+        else:
+            base, exponent = generator.base, exponent / generator.degree
+        degree = self.layout.degrees.get(base, 1)
+        needed = lcm(degree, int(exponent.q))
+        if needed > MAX_ROOT_DEGREE**2:
+            raise Inapplicable("roots of too many degrees")
+        self.layout.degrees[base] = needed
+        if base not in self._by_base:
+            self._by_base[base] = self.new(base, needed, radicand=poly)
+        if self._by_base[base].degree != needed:
+            raise Restart
+        return self.power(self.whole(self._by_base[base].poly), int((exponent * needed).p))
+
+    def _abs(self, value: Ratio) -> Ratio:
+        if not value.top.is_zero() and value.top.leading_coefficient() < 0:
+            value = self.scale(value, -1)
+        result = self._function(_ABS, value)
+        newest = self.generators[-1]
+        if newest.poly == result.top and value.bottom.is_one():
+            self.relate(2, self.multiply(value, value).top)
+        return result
+
+    def _pow(self, tree: Expr) -> Ratio:
+        base, exponent = map(self, tree.args)
+        fixed = exponent.constant()
+        if fixed is not None and self._can_raise(base, fixed):
+            if fixed.q == 1:
+                return self.power(base, int(fixed.p))
+            if fixed.q <= MAX_ROOT_DEGREE:
+                return self.real_power(base, fixed, fixed < 0 or self.signs(tree.args[0]) == {1})
+        if self.signs(tree.args[0]) == {1}:
+            return self.exp(self.multiply(exponent, self.log(base)))
+        if base.top.is_zero() and self.signs(tree.args[1]) == {1}:
+            return base
+        return self._function(tree, base, exponent)
+
+    def _sqrt(self, tree: Expr) -> Ratio:
+        strict = self._enclosed_signs(tree.args[0]) == {1}
+        return self.real_power(self(tree.args[0]), fmpq(1, 2), strict)
+
+    def _exp(self, tree: Expr) -> Ratio:
+        (arg,) = tree.args
+        if (
+            arg.op == "add" and len(self(arg).bottom) > 1
+        ):  # a common denominator would mix the terms
+            return reduce(self.multiply, (self(call("exp", term)) for term in arg.args))
+        return self.exp(self(arg))
+
+    def _wave(self, tree: Expr) -> Ratio:
+        cos, sin = self.number(1), self.number(0)
+        for size, key in self._terms(self(tree.args[0])):
+            known = closed_forms.cos_sin_of_pi(size) if self.tree(key).op == "pi" else None
+            if known is not None:
+                (c, s), multiple = map(self, known), 1
+            else:
+                unit, multiple = self._in_units("angle", size, key, MAX_ANGLE_MULTIPLE)
+                c, s = self._function(_COS, unit), self._function(_SIN, unit)
+                if s.top == self.generators[-1].poly:
+                    self.relate(2, 1 - c.top**2)
+                s = self.scale(s, 1 if multiple > 0 else -1)
+            for _ in range(abs(multiple)):
+                cos, sin = (
+                    self.subtract(self.multiply(cos, c), self.multiply(sin, s)),
+                    self.add(self.multiply(sin, c), self.multiply(cos, s)),
+                )
+        return cos if tree.op == "cos" else sin
+
+    def _reflected(self, tree: Expr) -> Ratio:
+        """atan(-x) = -atan(x) and Phi(-x) = 1 - Phi(x). Phi keeps its small tail."""
+        value = self(tree.args[0])
+        closed = closed_forms.at(tree, [value.constant()])
+        if closed is not None:
+            return self(closed)
+        signs = self.signs(self.tree(value)) - {0}
+        positive = signs == {1} if len(signs) == 1 else value.top.leading_coefficient() > 0
+        if positive == (tree.op == "atan"):
+            return self._function(tree, value)
+        mirrored = self._function(tree, self.scale(value, -1))
+        return self.subtract(self.number(int(tree.op == "Phi")), mirrored)
+
+    def _choice(self, tree: Expr) -> Ratio:
+        left, right = (tree.args[0], -tree.args[0]) if tree.op == "abs" else tree.args
+        signs = self.signs(left if tree.op == "abs" else difference(left, right))
+        if -1 not in signs or 1 not in signs:
+            return self(left if (-1 not in signs) != (tree.op == "min") else right)
+        return (
+            self._abs(self(left))
+            if tree.op == "abs"
+            else self._function(tree, self(left), self(right))
+        )
+
+    def _cases(self, tree: Expr) -> Ratio:
+        test, then, otherwise = tree.args
+        subject, relation = condition_of(test)
+        if relation == "integer":
+            value = self(subject).constant()
+            if value is not None or self._is_integer(subject):
+                return self(then if value is None or value.q == 1 else otherwise)
+        elif self.signs(subject) <= SIGNS_ALLOWED[relation]:
+            return self(then)
+        elif not self.signs(subject) & SIGNS_ALLOWED[relation]:
+            return self(otherwise)
+        return self._atom(tree)
+
+    def _is_integer(self, tree: Expr) -> bool:
+        try:
+            return self.enclosure.is_integer(tree)
+        except Unproved:
+            return False
+
+    def _floor(self, tree: Expr) -> Ratio:
+        value = self(tree.args[0])
+        plain = self.tree(value)
+        if self._is_integer(tree.args[0]) or self._is_integer(plain):
+            return value
+        try:
+            fixed = self.enclosure(call("floor", plain)).exact()
+        except Unproved:
+            fixed = None
+        return self._function(tree, value) if fixed is None else self.number(fixed)
+
+    def _sum(self, tree: Expr) -> Ratio:
+        try:
+            terms = self.enclosure.terms(tree)
+        except Unproved:
+            terms = None
+        return self._atom(tree) if terms is None else self(total(terms))
+
+    def _gamma(self, tree: Expr) -> Ratio:
+        value = self(tree.args[0])
+        closed = closed_forms.at(tree, [value.constant()])
+        if closed is not None:
+            return self(closed)
+        for known in self.generators:
+            shift = (
+                self.subtract(value, known.args[0]).constant() if known.base.op == "gamma" else None
+            )
+            if shift is not None and shift.q == 1 and abs(shift) <= MAX_GAMMA_SHIFT:
+                low = value if shift < 0 else known.args[0]
+                steps = (self.add(low, self.number(step)) for step in range(abs(int(shift.p))))
+                rising = reduce(self.multiply, steps, self.number(1))
+                return (self.divide if shift < 0 else self.multiply)(self._atom(known.base), rising)
+        return self._function(tree, value)
+
+    def _binomial(self, tree: Expr) -> Ratio:
+        n, k = tree.args
+        closed = closed_forms.at(tree, [self(n).constant(), self(k).constant()])
+        if closed is None and all(self.signs(x + 1) == {1} for x in (n, k, n - k)):
+            closed = binomial_by_gamma(n, k)
+        return self._function(tree, self(n), self(k)) if closed is None else self(closed)
+
+
+_LOG, _EXP, _POW, _ABS, _COS, _SIN = map(node, ("log", "exp", "pow", "abs", "cos", "sin"))
+_LAWS: dict[str, Callable[[Algebra, Expr], Ratio]] = {
+    "pow": Algebra._pow,
+    "sqrt": Algebra._sqrt,
+    "exp": Algebra._exp,
+    "log": lambda algebra, tree: algebra.log(algebra(tree.args[0])),
+    "sin": Algebra._wave,
+    "cos": Algebra._wave,
+    "atan": Algebra._reflected,
+    "Phi": Algebra._reflected,
+    "abs": Algebra._choice,
+    "min": Algebra._choice,
+    "max": Algebra._choice,
+    "cases": Algebra._cases,
+    "floor": Algebra._floor,
+    "sum": Algebra._sum,
+    "gamma": Algebra._gamma,
+    "binomial": Algebra._binomial,
+}
+
+
+def _primes(ring: Algebra, constant: fmpq) -> Factors:
+    """abs(constant) as powers of integers, which are prime where that is cheap to arrange."""
+    return [
+        (ring.context.constant(factor), way * power)
+        for part, way in ((abs(constant.p), 1), (constant.q, -1))
+        for factor, power in _integer_factors(part)
+    ]
+
+
+def _integer_factors(n: fmpz) -> list[tuple[fmpz, int]]:
+    found = []
+    for prime in (2, 3, 5, 7) if n.bit_length() > 64 else ():
+        power = 0
+        for doubling in reversed(range(n.bit_length().bit_length())):
+            if n % fmpz(prime) ** (1 << doubling) == 0:
+                n, power = n // fmpz(prime) ** (1 << doubling), power + (1 << doubling)
+        found += [(fmpz(prime), power)] * bool(power)
+    return found + ([(n, 1)] if n.bit_length() > 64 else [(p, int(e)) for p, e in n.factor()])
+
+
+def with_algebra(
+    enclosure: Enclosure, task: Callable[[Algebra], Answer], spread: int = SPREADS[0]
+) -> Answer:
+    """Run a task, from the start again whenever it learns that it needs finer generators."""
+    layout = Layout()
+    for _ in range(100):
+        try:
+            return task(Algebra(layout, enclosure, spread))
+        except Restart:
+            continue
+    raise Inapplicable("the algebra finds no common generators")
+
+
+def simplified(tree: Expr, enclosure: Enclosure, spread: int = SPREADS[0]) -> Expr:
+    return with_algebra(enclosure, lambda algebra: algebra.tree(algebra(tree)), spread)
+
+
+def vanishes(tree: Expr, enclosure: Enclosure) -> bool:
+    """Whether the tree is shown to be 0 wherever it is defined."""
+
+    def attempt(algebra: Algebra) -> bool | None:
+        if algebra(tree).top.is_zero():
+            return True
+        return None if any(len(units) > 1 for units in algebra.layout.units.values()) else False
+
+    for spread in SPREADS:
+        answer = with_algebra(enclosure, attempt, spread)
+        if answer is not None:
+            return answer
+    return False
+
+
+def simplified_constant(tree: Expr) -> Expr | None:
+    """A simpler form of a constant that is known to be defined; None if the algebra cannot cope."""
+    enclosure = Enclosure({})
+    try:
+        with budget(300_000):
+            return num(0) if vanishes(tree, enclosure) else simplified(tree, enclosure)
+    except (Inapplicable, Empty, OutOfSteps):
+        return None

@@ -1,0 +1,131 @@
+"""The stored form of a verdict: versioned JSON that states its own claim and domain."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .codec import Reader, Writer, expect, read_name
+from .conditions import SIGNS_ALLOWED, Condition
+from .errors import CertificateError
+from .expr import Expr
+from .formula import Formula, expand
+from .limits import MAX_PRECISION
+from .primitives import Primitive
+from .proof import Region, Step
+from .statement import Finding
+
+FORMAT = "exactdp-certificate"
+VERSION = 1
+
+# A parameter's name fixes its type in every rule.
+_TREES = ("at", "on", "to", "left", "right", "general", "term")
+_PLAIN: dict[str, type] = {"order": int, "depth": int, "index": int, "strict": bool, "side": str,
+                           "function": str, "cuts": list, "sides": list}  # fmt: skip
+
+
+class _ProofWriter(Writer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps: list[dict[str, Any]] = []
+        self._step_positions: dict[Step, int] = {}
+
+    def condition(self, condition: Condition) -> list[Any]:
+        return [self.tree(condition.expr), condition.relation]
+
+    def param(self, name: str, value: Any) -> Any:
+        if name in _TREES:
+            return self.tree(value)
+        if name in ("values", "inverse"):
+            return {key: self.tree(tree) for key, tree in value.items()}
+        if name in ("factors", "stages"):
+            return list(map(self.tree, value))
+        if name == "region":
+            return [self.axes(value.axes), list(map(self.condition, value.assumptions))]
+        return list(value) if isinstance(value, list) else value
+
+    def step(self, step: Step) -> int:
+        if step not in self._step_positions:
+            entry = {name: self.param(name, value) for name, value in step.params.items()}
+            entry |= {
+                "rule": step.rule,
+                "bits": step.bits,
+                "lemmas": [[*self.condition(c), self.step(proof)] for c, proof in step.lemmas],
+                "children": list(map(self.step, step.children)),
+            }
+            self._step_positions[step] = len(self.steps)
+            self.steps.append(entry)
+        return self._step_positions[step]
+
+
+class _ProofReader(Reader):
+    def __init__(
+        self, table: object, formulas: Mapping[str, Formula], trusted: Mapping[str, Primitive]
+    ) -> None:
+        super().__init__(table, formulas, trusted)
+        self.steps: list[Step] = []
+
+    def expanded(self, data: object) -> Expr:
+        return expand(self.tree(data))
+
+    def condition(self, tree: object, relation: object) -> Condition:
+        if expect(relation, str) not in (*SIGNS_ALLOWED, "integer"):
+            raise CertificateError("an unknown relation")
+        return Condition(self.expanded(tree), expect(relation, str))
+
+    def param(self, name: str, data: Any) -> Any:
+        if name in _TREES:
+            return self.expanded(data)
+        if name in ("values", "inverse"):
+            return {read_name(key): self.expanded(x) for key, x in expect(data, dict).items()}
+        if name in ("factors", "stages"):
+            return list(map(self.expanded, expect(data, list)))
+        if name == "region":
+            axes, assumptions = expect(data, list)
+            return Region(self.axes(axes), tuple(self.condition(*pair) for pair in assumptions))
+        return read_name(data) if name == "variable" else expect(data, _PLAIN[name])
+
+    def earlier(self, data: object) -> Step:
+        if not 0 <= expect(data, int) < len(self.steps):
+            raise CertificateError("it refers to a step that is missing")
+        return self.steps[expect(data, int)]
+
+    def add_step(self, data: object) -> None:
+        fields = dict(expect(data, dict))
+        rule, bits = expect(fields.pop("rule"), str), expect(fields.pop("bits"), int)
+        if not 32 <= bits <= MAX_PRECISION:
+            raise CertificateError("a step asks for a precision outside the limits")
+        lemmas = tuple((self.condition(e, r), self.earlier(p)) for e, r, p in fields.pop("lemmas"))
+        children = tuple(map(self.earlier, fields.pop("children")))
+        params = {name: self.param(name, value) for name, value in fields.items()}
+        self.steps.append(Step(rule, params, lemmas, children, bits))
+
+
+def encode(finding: Finding) -> dict[str, Any]:
+    writer = _ProofWriter()
+    data = {"format": FORMAT, "version": VERSION, "status": finding.status}
+    data |= writer.statement(finding.statement)
+    data["point"] = {name: writer.tree(value) for name, value in (finding.point or {}).items()}
+    if finding.proofs is not None:
+        data |= {"proofs": list(map(writer.step, finding.proofs)), "steps": writer.steps}
+    return data | {"expressions": writer.table}
+
+
+def decode(
+    data: object, formulas: Mapping[str, Formula], trusted: Mapping[str, Primitive]
+) -> Finding:
+    """What the certificate says, not yet checked. Malformed data may raise a built-in error."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise CertificateError("this is not an exactdp certificate")
+    if expect(data["version"], int) != VERSION:
+        raise CertificateError(f"its version is not {VERSION}, which this release reads; upgrade")
+    if data["status"] not in ("proved", "refuted", "undefined"):
+        raise CertificateError("its status is not proved, refuted or undefined")
+    reader = _ProofReader(data["expressions"], formulas, trusted)
+    statement = reader.statement(data)
+    read: Callable[[object], Expr] = reader.constant
+    point = {name: read(expect(data["point"], dict)[name]) for name, _ in statement.axes}
+    proofs = None
+    if "proofs" in data:
+        for entry in expect(data["steps"], list):
+            reader.add_step(entry)
+        proofs = tuple(map(reader.earlier, expect(data["proofs"], list)))
+    return Finding(statement, data["status"], point, proofs=proofs)

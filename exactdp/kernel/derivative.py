@@ -1,0 +1,69 @@
+"""Symbolic derivatives of expanded trees.
+
+Where a tree is defined along a segment and its derivative here is too, the tree is differentiable
+there, with that derivative. Jumps and corners are refused.
+"""
+
+from functools import lru_cache
+
+from .conditions import Inapplicable
+from .expr import ONE, ZERO, Expr, node, num
+from .primitives import log, primitive_of
+from .ring import product, total
+
+
+def _plus(terms: list[Expr]) -> Expr:
+    return total([term for term in terms if term is not ZERO])
+
+
+def _times(*factors: Expr) -> Expr:
+    return ZERO if ZERO in factors else product([factor for factor in factors if factor is not ONE])
+
+
+def _minus(tree: Expr) -> Expr:
+    return ZERO if tree is ZERO else -tree
+
+
+@lru_cache(maxsize=1 << 14)
+def derivative(tree: Expr, name: str) -> Expr:
+    if name not in tree.free:
+        return ZERO
+    op, args = tree.op, tree.args
+    if op == "var":
+        return ONE
+    if op == "require":
+        return derivative(args[1], name)
+    if op == "cases" and name not in args[0].free:
+        return node("cases", args[0], derivative(args[1], name), derivative(args[2], name))
+    if op == "sum" and name not in args[1].free | args[2].free:
+        return node("sum", derivative(args[0], name), *args[1:], value=tree.value)
+    if op in ("cases", "sum"):
+        raise Inapplicable(f"{op} may jump")
+    slopes = [derivative(arg, name) for arg in args]
+    if op == "add":
+        return _plus(slopes)
+    if op == "neg":
+        return _minus(slopes[0])
+    if op == "mul":
+        return _plus([_times(*args[:i], slope, *args[i + 1 :]) for i, slope in enumerate(slopes)])
+    if op == "div":
+        first = ZERO if slopes[0] is ZERO else slopes[0] / args[1]
+        second = _times(args[0], slopes[1])
+        return _plus([first, ZERO if second is ZERO else -(second / args[1] ** 2)])
+    if op == "pow":
+        return _power_rule(tree, *slopes)
+    slope = primitive_of(tree).slope
+    if slope is None or any(name in arg.free for arg in args[:-1]):
+        raise Inapplicable(f"no derivative of {op} is known")
+    return _times(slope(*args), slopes[-1])
+
+
+def _power_rule(tree: Expr, base_slope: Expr, exponent_slope: Expr) -> Expr:
+    base, exponent = tree.args
+    if exponent_slope is not ZERO:
+        through_base = ZERO if base_slope is ZERO else _times(exponent, base_slope) / base
+        return _times(tree, _plus([_times(exponent_slope, log(base)), through_base]))
+    lower = num(exponent.value - 1) if exponent.op == "num" else exponent - 1
+    return _times(
+        exponent, ONE if lower is ZERO else base if lower is ONE else base**lower, base_slope
+    )

@@ -1,0 +1,251 @@
+"""Interval evaluation over a box. It succeeds only where it also shows the expression defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import add, mul
+
+from flint import arb, fmpq
+
+from .conditions import SIGNS_ALLOWED, Condition, Unproved, condition_of
+from .expr import Expr, call, num, substitute
+from .interval import EXACT_END_BITS, NONNEGATIVE, POSITIVE, REALS, Empty, Interval, point
+from .limits import spend
+from .numbers import real_power
+from .primitives import PRIMITIVES, primitive_of
+
+MAX_UNROLLED_TERMS = 300
+_HALF_LINES = {
+    ">": POSITIVE,
+    ">=": NONNEGATIVE,
+    "<": -POSITIVE,
+    "<=": -NONNEGATIVE,
+    "==": point(fmpq(0)),
+}
+
+
+class Enclosure:
+    """Encloses expanded trees on the points of a box where some facts hold.
+
+    Raises Unproved if it cannot show a tree defined, and Empty if it finds that there is no point.
+    Use it at one precision only.
+    """
+
+    def __init__(
+        self,
+        box: Mapping[str, Interval],
+        integers: frozenset[str] = frozenset(),
+        facts: Iterable[Condition] = (),
+    ) -> None:
+        self.box, self.integers, self.facts = box, integers, tuple(facts)
+        self._known: dict[Expr, list[str]] = {}
+        for fact in self.facts:
+            self._known.setdefault(fact.expr, []).append(fact.relation)
+        self._done: dict[Expr, Interval] = {}
+
+    def __call__(self, tree: Expr) -> Interval:
+        found = self._done.get(tree)
+        if found is None:
+            found = self._done[tree] = (
+                self._with_facts(tree) if tree in self._known else self._compute(tree)
+            )
+        return found
+
+    def _with_facts(self, tree: Expr) -> Interval:
+        try:
+            found = self._compute(tree)
+        except Unproved:
+            found = REALS  # every fact says that its expression is defined
+        for relation in self._known[tree]:
+            if relation in _HALF_LINES:
+                found = found.meet(_HALF_LINES[relation])
+        if "!=" in self._known[tree]:
+            if found.nonnegative():
+                found = found.meet(POSITIVE)
+            elif found.nonpositive():
+                found = found.meet(-POSITIVE)
+        return found
+
+    def signs(self, tree: Expr) -> set[int]:
+        """The signs that the tree may take."""
+        found = self(tree)
+        possible = set() if found.nonnegative() else {-1}
+        if not found.nonpositive():
+            possible.add(1)
+        if not (found.positive() or found.negative() or "!=" in self._known.get(tree, ())):
+            possible.add(0)
+        return possible
+
+    def shows(self, condition: Condition) -> bool:
+        tree, relation = condition
+        if relation == "integer":
+            self(tree)
+            return self.is_integer(tree)
+        return self.signs(tree) <= SIGNS_ALLOWED[relation]
+
+    def need(self, condition: Condition) -> None:
+        if not self.shows(condition):
+            raise Unproved(condition)
+
+    def truth(self, test: Expr) -> bool | None:
+        """Whether a comparison holds everywhere or nowhere; None if neither is evident."""
+        condition = condition_of(test)
+        if self.shows(condition):
+            return True
+        return False if test.op != "integer" and self.shows(condition.negated()) else None
+
+    def is_integer(self, tree: Expr) -> bool:
+        """Whether a defined tree evidently takes only integer values."""
+        if tree.op in ("floor", "ceil") or "integer" in self._known.get(tree, ()):
+            return True
+        if tree.op == "var" and tree.value in self.integers:
+            return True
+        closed = tree.op in ("add", "neg", "mul", "abs", "min", "max", "binomial") or (
+            tree.op == "pow" and self(tree.args[1]).nonnegative()
+        )
+        if closed and all(map(self.is_integer, tree.args)):
+            return True
+        exact = self(tree).exact()
+        return exact is not None and exact.q == 1
+
+    def assuming(self, *conditions: Condition) -> Enclosure:
+        return Enclosure(self.box, self.integers, (*self.facts, *conditions))
+
+    def _compute(self, tree: Expr) -> Interval:
+        op, args = tree.op, tree.args
+        if op == "num":
+            return point(tree.value)
+        if op == "var":
+            return self.box[tree.value]
+        spend(len(args))
+        if op == "add":
+            return reduce(add, map(self, args))
+        if op == "mul":
+            return reduce(mul, map(self, args))
+        if op == "neg":
+            return -self(args[0])
+        if op == "div":
+            top = self(args[0])
+            self.need(Condition(args[1], "!="))
+            return top * self(args[1]).reciprocal()
+        if op == "pi":
+            return point(arb.pi())
+        if op == "require":
+            self.need(condition_of(args[0]))
+            return self(args[1])
+        special = _SPECIAL.get(op)
+        return special(self, tree) if special else self._function(tree)
+
+    def _function(self, tree: Expr) -> Interval:
+        primitive = primitive_of(tree)
+        args = [self(arg) for arg in tree.args]
+        for condition in primitive.conditions(tree.args):
+            self.need(condition)
+        return primitive.image(args)
+
+    def _power(self, tree: Expr) -> Interval:
+        base, exponent = map(self, tree.args)
+        fixed = exponent.exact()
+        if self.is_integer(tree.args[1]):
+            if not exponent.nonnegative():
+                self.need(Condition(tree.args[0], "!="))
+            if fixed is not None:
+                return base.power(fixed.p)
+            if not base.nonnegative():
+                size = _varying_power(abs(base), exponent)
+                return size.hull(-size)
+        else:
+            self.need(Condition(tree.args[0], ">=" if exponent.nonnegative() else ">"))
+        if fixed is None:
+            return _varying_power(base, exponent)
+        found = base.image(lambda x: real_power(x, abs(fixed), EXACT_END_BITS)).meet(NONNEGATIVE)
+        return found if fixed > 0 else found.reciprocal()
+
+    def _cases(self, tree: Expr) -> Interval:
+        test, then, otherwise = tree.args
+        truth = self.truth(test)
+        if truth is not None:
+            return self(then if truth else otherwise)
+        condition = condition_of(test)
+        fails = () if test.op == "integer" else (condition.negated(),)
+        found = []
+        for branch, known in ((then, (condition,)), (otherwise, fails)):
+            try:
+                found.append(self.assuming(*known)(branch))
+            except Empty:
+                continue
+        if not found:
+            raise Empty
+        return reduce(Interval.hull, found)
+
+    def terms(self, tree: Expr) -> list[Expr] | None:
+        """The terms of a sum, if its limits are fixed and near each other."""
+        body, first, last = tree.args
+        start, stop = self(first).exact(), self(last).exact()
+        if start is None or stop is None or stop - start >= MAX_UNROLLED_TERMS:
+            return None
+        steps = range(int((stop - start).floor()) + 1) if stop >= start else ()
+        return [substitute(body, {tree.value: num(start + step)}) for step in steps]
+
+    def _sum(self, tree: Expr) -> Interval:
+        body, first, last = tree.args
+        self.need(Condition(first, "integer"))
+        self.need(Condition(last, "integer"))
+        terms = self.terms(tree)
+        if terms is not None:
+            return reduce(add, map(self, terms), point(fmpq(0)))
+        count = self(last) - self(first) + point(fmpq(1))
+        if count.nonpositive():
+            return point(fmpq(0))
+        inner = Enclosure(
+            {**self.box, tree.value: Interval(self(first).lo, self(last).hi)},
+            self.integers | {tree.value},
+            (fact for fact in self.facts if tree.value not in fact.expr.free),
+        )
+        try:
+            return inner(body) * count.meet(NONNEGATIVE)
+        except Empty:
+            return point(fmpq(0))
+        except Unproved:  # its condition mentions the index, which means nothing outside
+            raise Unproved(Condition(tree, "defined")) from None
+
+    def _gamma(self, tree: Expr) -> Interval:
+        x = self(tree.args[0])
+        if x.negative() and isinstance(wide := x.as_number(), arb | fmpq):
+            value = arb(wide).gamma()
+            if value.is_finite() and not arb(wide).contains_integer():
+                return Interval(value.lower(), value.upper())
+        return self._function(tree)
+
+    def _binomial(self, tree: Expr) -> Interval:
+        n, k = tree.args
+        self.need(Condition(n + 1, ">"))
+        if self(n).exact() is not None and self(k).exact() is not None:
+            return point(PRIMITIVES["binomial"].at(self(n).exact(), self(k).exact()))
+        if self(k + 1).positive() and self(n - k + 1).positive():
+            return self(binomial_by_gamma(n, k))
+        return NONNEGATIVE if self.is_integer(n) and self.is_integer(k) else REALS
+
+
+def binomial_by_gamma(n: Expr, k: Expr) -> Expr:
+    return call("gamma", n + 1) / (call("gamma", k + 1) * call("gamma", n - k + 1))
+
+
+def _varying_power(base: Interval, exponent: Interval) -> Interval:
+    """For a base >= 0, at the points where the power is defined."""
+    if base.positive():
+        return PRIMITIVES["exp"].image([exponent * PRIMITIVES["log"].image([base])])
+    at_zero = Interval(fmpq(0), fmpq(0 if exponent.positive() else 1))
+    if base.nonpositive():
+        return at_zero
+    return at_zero.hull(_varying_power(base.meet(POSITIVE), exponent))
+
+
+_SPECIAL = {
+    "pow": Enclosure._power,
+    "cases": Enclosure._cases,
+    "sum": Enclosure._sum,
+    "gamma": Enclosure._gamma,
+    "binomial": Enclosure._binomial,
+}

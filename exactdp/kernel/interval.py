@@ -1,0 +1,192 @@
+"""Intervals of real numbers with two ends, each open, closed or infinite.
+
+An end is one real number, known exactly or by a ball around it; None is an infinite end. Arb's
+balls therefore do all the rounding, and rational ends stay exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from flint import arb, fmpq, fmpz
+
+from .numbers import Number, ball, greater, integer_power, lesser
+
+EXACT_END_BITS = 400
+_ZERO = fmpq(0)
+
+
+class Empty(Exception):
+    """No point satisfies the conditions in force."""
+
+
+def _end(x: Number | None) -> Number | None:
+    if isinstance(x, fmpq):
+        return x if x.height_bits() <= EXACT_END_BITS else arb(x)
+    return x if x is not None and x.is_finite() else None
+
+
+class Interval:
+    __slots__ = ("hi", "hi_open", "lo", "lo_open")
+
+    def __init__(
+        self, lo: Number | None, hi: Number | None, lo_open: bool = False, hi_open: bool = False
+    ) -> None:
+        self.lo, self.hi, self.lo_open, self.hi_open = _end(lo), _end(hi), lo_open, hi_open
+
+    def __repr__(self) -> str:
+        return f"{'[('[self.lo_open]}{self.lo}, {self.hi}{'])'[self.hi_open]}"
+
+    def nonnegative(self) -> bool:
+        return self.lo is not None and self.lo >= 0
+
+    def nonpositive(self) -> bool:
+        return self.hi is not None and self.hi <= 0
+
+    def positive(self) -> bool:
+        return self.lo is not None and (self.lo > 0 or (self.lo_open and self.lo >= 0))
+
+    def negative(self) -> bool:
+        return self.hi is not None and (self.hi < 0 or (self.hi_open and self.hi <= 0))
+
+    def exact(self) -> fmpq | None:
+        """The one rational in the interval, if that is all it holds."""
+        lo, hi = self.lo, self.hi
+        return lo if isinstance(lo, fmpq) and isinstance(hi, fmpq) and lo == hi else None
+
+    def as_number(self) -> Number:
+        """A number or ball that covers the interval; NaN if it is unbounded."""
+        if self.lo is None or self.hi is None:
+            return arb.nan()
+        exact = self.exact()
+        return ball(self.lo).union(ball(self.hi)) if exact is None else exact
+
+    def __neg__(self) -> Interval:
+        lo, hi = self.lo, self.hi
+        return Interval(
+            None if hi is None else -hi, None if lo is None else -lo, self.hi_open, self.lo_open
+        )
+
+    def __add__(self, other: Interval) -> Interval:
+        return Interval(
+            None if self.lo is None or other.lo is None else self.lo + other.lo,
+            None if self.hi is None or other.hi is None else self.hi + other.hi,
+            self.lo_open or other.lo_open,
+            self.hi_open or other.hi_open,
+        )
+
+    def __sub__(self, other: Interval) -> Interval:
+        return self + -other
+
+    def __mul__(self, other: Interval) -> Interval:
+        if other.nonnegative():
+            return self._scaled(other)
+        if self.nonnegative():
+            return other._scaled(self)
+        if other.nonpositive():
+            return -self._scaled(-other)
+        if self.nonpositive():
+            return -other._scaled(-self)
+        above = Interval(_ZERO, None if other.hi is None else greater(other.hi, _ZERO))
+        below = Interval(_ZERO, None if other.lo is None else greater(-other.lo, _ZERO))
+        return self._scaled(above).hull(-self._scaled(below))
+
+    def _scaled(self, by: Interval) -> Interval:
+        """The product with an interval of numbers >= 0."""
+        if by.hi is not None and by.hi == 0:
+            return point(_ZERO)
+        lo, lo_open = _least_product(self.lo, self.lo_open, by)
+        hi, hi_open = _least_product(None if self.hi is None else -self.hi, self.hi_open, by)
+        return Interval(lo, None if hi is None else -hi, lo_open, hi_open)
+
+    def reciprocal(self) -> Interval:
+        """The values of 1/x at the points other than 0."""
+        if self.lo is not None and self.lo >= 0:
+            lo = 1 / self.hi if self.hi is not None and self.hi > 0 else None
+            hi = 1 / self.lo if self.lo > 0 else None
+            return Interval(lo, hi, self.hi_open, self.lo_open).meet(POSITIVE)
+        return -(-self).reciprocal() if self.nonpositive() else REALS
+
+    def __abs__(self) -> Interval:
+        if self.nonnegative():
+            return self
+        if self.nonpositive():
+            return -self
+        both = self.hull(-self)
+        return Interval(_ZERO, both.hi, False, both.hi_open)
+
+    def power(self, n: fmpz) -> Interval:
+        """The values of x**n; 0 is left out if n is negative."""
+        if n == 0:
+            return point(fmpq(1))
+        if n < 0:
+            return self.power(-n).reciprocal()
+        base = self if n % 2 else abs(self)
+        result = base.image(lambda x: integer_power(x, n, EXACT_END_BITS))
+        return result.meet(NONNEGATIVE) if base.nonnegative() else result
+
+    def image(self, increasing: Callable[[Number], Number]) -> Interval:
+        """The image under a strictly increasing function."""
+        lo = None if self.lo is None else increasing(self.lo)
+        hi = lo if self.hi is self.lo else None if self.hi is None else increasing(self.hi)
+        return Interval(lo, hi, self.lo_open, self.hi_open)
+
+    def minimum(self, other: Interval) -> Interval:
+        """The values of min(x, y)."""
+        lo, lo_open = _lower_of(self.lo, self.lo_open, other.lo, other.lo_open)
+        hi, hi_open = _tighter_above(self, other)
+        return Interval(lo, hi, lo_open, hi_open)
+
+    def hull(self, other: Interval) -> Interval:
+        lo, lo_open = _lower_of(self.lo, self.lo_open, other.lo, other.lo_open)
+        a, b = -self, -other
+        hi, hi_open = _lower_of(a.lo, a.lo_open, b.lo, b.lo_open)
+        return Interval(lo, None if hi is None else -hi, lo_open, hi_open)
+
+    def meet(self, other: Interval) -> Interval:
+        """The intersection. Where ends cannot be told apart, that of `other` is kept."""
+        hi, hi_open = _tighter_above(self, other)
+        lo, lo_open = other.lo, other.lo_open
+        if lo is None or (self.lo is not None and self.lo > lo):
+            lo, lo_open = self.lo, self.lo_open
+        elif self.lo is not None and self.lo == lo:
+            lo_open = lo_open or self.lo_open
+        if lo is not None and hi is not None and (lo > hi or ((lo_open or hi_open) and lo == hi)):
+            raise Empty
+        return Interval(lo, hi, lo_open, hi_open)
+
+
+def _least_product(lo: Number | None, lo_open: bool, by: Interval) -> tuple[Number | None, bool]:
+    """The lower end of x*y, for x above `lo` and y in `by`, which has no negative point."""
+    if lo is None or by.lo is None:
+        return None, False
+    if lo >= 0:
+        return lo * by.lo, (lo_open and by.positive()) or (by.lo_open and lo > 0)
+    if by.hi is None:
+        return None, False
+    if lo < 0:
+        return lo * by.hi, by.hi_open or (lo_open and by.hi > 0)
+    return lesser(lo, _ZERO) * by.hi, False
+
+
+def _lower_of(
+    a: Number | None, a_open: bool, b: Number | None, b_open: bool
+) -> tuple[Number | None, bool]:
+    if a is None or b is None:
+        return None, False
+    return (a, a_open) if a < b else (b, b_open) if b < a else (lesser(a, b), a_open and b_open)
+
+
+def _tighter_above(a: Interval, b: Interval) -> tuple[Number | None, bool]:
+    if b.hi is None or (a.hi is not None and a.hi < b.hi):
+        return a.hi, a.hi_open
+    return b.hi, b.hi_open or (a.hi_open and a.hi is not None and a.hi == b.hi)
+
+
+def point(x: Number) -> Interval:
+    return Interval(x, x)
+
+
+REALS = Interval(None, None)
+POSITIVE = Interval(_ZERO, None, lo_open=True)
+NONNEGATIVE = Interval(_ZERO, None)

@@ -1,0 +1,108 @@
+"""Real numbers, held exactly where that is cheap and as Arb balls otherwise.
+
+A comparison of balls is False when it is undecided, so none is ever negated.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from flint import arb, ctx, fmpq, fmpz
+
+from .limits import MAX_EXACT_BITS
+
+Number: TypeAlias = fmpq | arb
+
+# FLINT's precision is global to the process, so threads take turns.
+ARB_LOCK = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    with ARB_LOCK:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
+def ball(x: Number) -> arb:
+    return x if isinstance(x, arb) else arb(x)
+
+
+def bounded(x: Number, bits: int = MAX_EXACT_BITS) -> Number:
+    """The same number, as a ball if its exact form has grown too long."""
+    return arb(x) if isinstance(x, fmpq) and x.height_bits() > bits else x
+
+
+def is_finite(x: Number) -> bool:
+    return isinstance(x, fmpq) or x.is_finite()
+
+
+def sign(x: Number) -> int | None:
+    """-1, 0 or 1; None if the ball leaves it open."""
+    return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
+
+
+def whole(x: Number) -> fmpz | None:
+    """The integer that x is known to equal."""
+    exact = rational(x)
+    return exact.p if exact is not None and exact.q == 1 else None
+
+
+def rational(x: Number) -> fmpq | None:
+    """The exact value of x. Converting a ball with a huge exponent would abort FLINT."""
+    if isinstance(x, fmpq):
+        return x
+    if x.is_finite() and x.is_exact() and abs(x.man_exp()[1]) <= MAX_EXACT_BITS:
+        return x.fmpq()
+    return None
+
+
+def lesser(a: Number, b: Number) -> Number:
+    return a if a <= b else b if b <= a else ball(a).min(ball(b))
+
+
+def greater(a: Number, b: Number) -> Number:
+    return a if a >= b else b if b >= a else ball(a).max(ball(b))
+
+
+def integer_power(x: Number, n: fmpz, bits: int = MAX_EXACT_BITS) -> Number:
+    """x**n, where x is not 0 if n is negative."""
+    if n == 0:
+        return fmpq(1)
+    if isinstance(x, fmpq):
+        if x in (0, 1, -1):
+            return x if n % 2 else abs(x)
+        if x.height_bits() * abs(n) <= bits:
+            return x ** int(n)
+    base = ball(x)
+    if base > 0:
+        return base ** arb(n)
+    if base < 0:
+        return (-base) ** arb(n) * (-1 if n % 2 else 1)
+    if n < 0 or not base.is_finite():
+        return arb.nan()
+    return arb(0, 1) * base.abs_upper() ** arb(n)
+
+
+def exact_root(x: fmpq, degree: fmpz) -> fmpq | None:
+    """The rational root of x >= 0, if it has one."""
+    if x in (0, 1):
+        return x
+    if degree > x.height_bits():
+        return None
+    root = fmpq(x.p.root(int(degree)), x.q.root(int(degree)))
+    return root if root ** int(degree) == x else None
+
+
+def real_power(x: Number, y: Number, bits: int = MAX_EXACT_BITS) -> Number:
+    """x**y, for x > 0, or x = 0 < y."""
+    if isinstance(x, fmpq):
+        if x in (0, 1):
+            return x
+        if isinstance(y, fmpq) and (root := exact_root(x, y.q)) is not None:
+            return integer_power(root, y.p, bits)
+    return ball(x) ** ball(y)

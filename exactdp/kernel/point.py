@@ -1,0 +1,259 @@
+"""Values and signs at an exact point. Precision rises by itself, and ties go to the algebra."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias, TypeVar
+
+from flint import arb, ctx, fmpq
+
+from . import special
+from .algebra import simplified_constant
+from .conditions import SIGNS_ALLOWED, Condition, condition_of
+from .errors import LimitError, PrecisionError, UndefinedError
+from .expr import ONE, Expr, node, num, substitute
+from .limits import MAX_PRECISION, MAX_SUM_TERMS, spend
+from .numbers import (
+    Number,
+    ball,
+    bounded,
+    integer_power,
+    is_finite,
+    precision,
+    real_power,
+    sign,
+    whole,
+)
+from .primitives import primitive_of
+
+Point: TypeAlias = Mapping[str, Expr]  # each value is a constant tree, already expanded
+Answer = TypeVar("Answer")
+
+
+class Undecided(Exception):
+    """This precision is too low."""
+
+
+class Evaluator:
+    """Evaluates expanded trees at one point and one precision.
+
+    Raises UndefinedError where there is no value. With `exact`, a sign or an integer that the
+    balls leave open is handed to the algebra.
+    """
+
+    def __init__(self, point: Point, exact: bool = False) -> None:
+        self.point, self.exact = point, exact
+        self._done: dict[Expr, Number] = {}
+        self._outer: Evaluator | None = None
+        self._index = ""
+        self._terms_allowed = MAX_SUM_TERMS
+
+    def __call__(self, tree: Expr) -> Number:
+        if tree.op == "num":
+            value: fmpq = tree.value
+            return value
+        found = self._done.get(tree)
+        if found is None:
+            if self._outer is not None and self._index not in tree.free:
+                return self._outer(tree)
+            found = self._compute(tree)
+            if not is_finite(found):
+                raise Undecided
+            self._done[tree] = found
+        return found
+
+    def sharpened(self, tree: Expr) -> Number:
+        """The value again, after the algebra has cancelled what it can."""
+        found = self(tree)
+        if isinstance(found, fmpq) or not self.exact:
+            return found
+        simpler = simplified_constant(substitute(tree, self.point))
+        try:
+            again = found if simpler is None else Evaluator({})(simpler)
+        except Undecided:
+            return found
+        if isinstance(again, fmpq) or again.rad() < found.rad():
+            self._done[tree] = found = again
+        return found
+
+    def sign(self, tree: Expr) -> int:
+        found = sign(self(tree))
+        if found is None and (found := sign(self.sharpened(tree))) is None:
+            raise Undecided
+        return found
+
+    def holds(self, condition: Condition) -> bool:
+        tree, relation = condition
+        if relation == "integer":
+            return self._integer(tree) is not None
+        value = self(tree)
+        if (relation == ">=" and value >= 0) or (relation == "<=" and value <= 0):
+            return True
+        return relation == "defined" or self.sign(tree) in SIGNS_ALLOWED[relation]
+
+    def _near_integer(self, tree: Expr) -> Number:
+        value = self(tree)
+        return self.sharpened(tree) if _may_be_integer(value) else value
+
+    def _integer(self, tree: Expr) -> fmpq | None:
+        """The value if it is an integer, None if it surely is not."""
+        value = self._near_integer(tree)
+        exact = whole(value)
+        if exact is None and _may_be_integer(value):
+            raise Undecided
+        return None if exact is None else fmpq(exact)
+
+    def _compute(self, tree: Expr) -> Number:
+        op, args = tree.op, tree.args
+        if op == "var":
+            return Evaluator({}, self.exact)(self.point[tree.value])
+        if op in ("add", "mul"):
+            total = self(args[0])
+            for arg in args[1:]:
+                total = bounded(total + self(arg) if op == "add" else total * self(arg))
+            return total
+        if op == "neg":
+            return -self(args[0])
+        if op == "div":
+            top = self(args[0])
+            if self.sign(args[1]) == 0:
+                raise UndefinedError("it divides by 0")
+            return bounded(top / self(args[1]))
+        if op == "pi":
+            return arb.pi()
+        if op == "cases":
+            return self(args[1] if self.holds(condition_of(args[0])) else args[2])
+        if op == "require":
+            if not self.holds(condition_of(args[0])):
+                raise UndefinedError(tree.value)
+            return self(args[1])
+        spend(1 + ctx.prec // 256)
+        return _SPECIAL.get(op, Evaluator._function)(self, tree)
+
+    def _function(self, tree: Expr) -> Number:
+        primitive = primitive_of(tree)
+        for condition in primitive.conditions(tree.args):
+            if not self.holds(condition):
+                raise UndefinedError(f"an argument of {primitive.name} lies outside its domain")
+            if condition.relation in (">=", "<=") and self(condition.expr) == 0:
+                for arg in tree.args:  # a hidden end of the domain must not stay a ball
+                    self.sharpened(arg)
+        if self.exact and tree.op in ("floor", "ceil", "trusted", "gamma_upper", "beta_lower"):
+            return primitive.at(*map(self._near_integer, tree.args))
+        return primitive.at(*map(self, tree.args))
+
+    def _log(self, tree: Expr) -> Number:
+        (arg,) = tree.args
+        if arg.op == "add" and len(arg.args) == 2 and ONE in arg.args:
+            rest = arg.args[arg.args[0] is ONE]
+            # 1 + tiny would need as many bits as tiny has zeros.
+            if -1 < 2 * self(rest) < 1:
+                return self(node("log1p", rest))
+        if self.sign(arg) <= 0:
+            raise UndefinedError("it takes the log of a number that is not positive")
+        return primitive_of(tree).at(self(arg))
+
+    def _power(self, tree: Expr) -> Number:
+        base, exponent = tree.args
+        self(base)
+        n = whole(self(exponent))
+        if n is not None and n >= 0:
+            return integer_power(self(base), n)
+        side = self.sign(base)
+        if side == 0:
+            if self.sign(exponent) < 0:
+                raise UndefinedError("it raises 0 to a negative power")
+            return fmpq(1 - self.sign(exponent))
+        if n is None and side > 0:
+            return real_power(self(base), self(exponent))
+        integer = self._integer(exponent)
+        if integer is None:
+            raise UndefinedError("it raises a negative number to a power that is not an integer")
+        return integer_power(self(base), integer.p)
+
+    def _gamma(self, tree: Expr) -> Number:
+        (arg,) = tree.args
+        if not self(arg) > 0 and self._integer(arg) is not None and self(arg) <= 0:
+            raise UndefinedError("gamma has poles at 0, -1, -2, ..., and factorial at -1, -2, ...")
+        return special.gamma(self(arg))
+
+    def _binomial(self, tree: Expr) -> Number:
+        n, k = map(self._near_integer, tree.args)
+        if n > -1 or self._integer(tree.args[0]) is None:
+            return special.binomial(n, k)
+        count = self._integer(tree.args[1])
+        if count is None or count < 0:
+            raise UndefinedError("binomial(n, k) at n = -1, -2, ... needs an integer k >= 0")
+        return special.binomial(count - n - 1, count) * (-1 if count.p % 2 else 1)
+
+    def _sum(self, tree: Expr) -> Number:
+        first, last = self._integer(tree.args[1]), self._integer(tree.args[2])
+        if first is None or last is None:
+            raise UndefinedError("the limits of a sum must be integers")
+        count = last.p - first.p + 1
+        if count > self._terms_allowed:
+            raise LimitError(f"a sum has more than {MAX_SUM_TERMS} terms; use a closed form")
+        total: Number = fmpq(0)
+        for index in range(int(first.p), int(last.p) + 1):
+            spend()
+            inner = Evaluator({**self.point, tree.value: num(index)}, self.exact)
+            inner._outer, inner._index = self, tree.value
+            inner._terms_allowed = self._terms_allowed // int(count)
+            total = bounded(total + inner(tree.args[0]), _EXACT_SUM_BITS + 4 * ctx.prec)
+        return total
+
+
+_EXACT_SUM_BITS = 1 << 15
+_SPECIAL: dict[str, Callable[[Evaluator, Expr], Number]] = {
+    "log": Evaluator._log,
+    "pow": Evaluator._power,
+    "gamma": Evaluator._gamma,
+    "binomial": Evaluator._binomial,
+    "sum": Evaluator._sum,
+}
+
+
+def _may_be_integer(value: Number) -> bool:
+    return isinstance(value, arb) and ball(value).contains_integer()
+
+
+def precisions(start: int, extra: int = MAX_PRECISION) -> Iterator[int]:
+    bits = start
+    while bits < start + extra:
+        yield bits
+        bits *= 3
+    yield start + extra
+
+
+def settle(
+    question: Callable[[Evaluator], Answer],
+    point: Point,
+    start: int = 80,
+    extra: int = MAX_PRECISION,
+) -> Answer:
+    """Ask at rising precision until the question stops raising Undecided."""
+    for bits in precisions(start, extra):
+        with precision(bits):
+            try:
+                return question(Evaluator(point, exact=bits > start))
+            except Undecided:
+                continue
+    raise PrecisionError(
+        f"neither {start + extra} bits nor exact algebra settle this; "
+        "it may hide a tie, a zero or a jump, so try writing it in a simpler form"
+    )
+
+
+def holds(condition: Condition, point: Point) -> bool:
+    return settle(lambda evaluator: evaluator.holds(condition), point)
+
+
+def compare(left: Expr, right: Expr) -> int:
+    """The sign of left - right, for expanded constants."""
+    if left.op == "num" and right.op == "num":
+        return int(left.value > right.value) - int(left.value < right.value)
+    return settle(lambda evaluator: evaluator.sign(node("add", left, -right)), {})
+
+
+def folded(constant: Expr) -> Expr:
+    """An expanded constant as a single rational, where it evidently is one."""
+    value = settle(lambda evaluator: evaluator(constant), {})
+    return num(value) if isinstance(value, fmpq) else constant

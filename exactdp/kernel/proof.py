@@ -1,0 +1,99 @@
+"""Goals, and the steps that prove them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from .axes import Axis, Range
+from .conditions import Condition, Inapplicable
+from .enclosure import Enclosure
+from .expr import Expr, substitute, var
+from .statement import Statement
+
+
+@dataclass(frozen=True)
+class Region:
+    """The points of the axes at which every assumption is defined and holds."""
+
+    axes: tuple[tuple[str, Axis], ...]
+    assumptions: tuple[Condition, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Axis]:
+        return dict(self.axes)
+
+    def range_of(self, name: str) -> Range:
+        axis = self.by_name.get(name)
+        if not isinstance(axis, Range):
+            raise Inapplicable(f"{name} does not run over a range")
+        return axis
+
+    def with_axis(self, name: str, axis: Axis) -> Region:
+        return Region(tuple({**self.by_name, name: axis}.items()), self.assumptions)
+
+    def assuming(self, condition: Condition) -> Region:
+        return Region(self.axes, (*self.assumptions, condition))
+
+    def fixing(self, name: str, value: Expr) -> Region:
+        """The face on which the variable has this value."""
+        return Region(
+            tuple(pair for pair in self.axes if pair[0] != name),
+            tuple(Condition(substitute(e, {name: value}), r) for e, r in self.assumptions),
+        )
+
+    def enclosure(self, lemmas: tuple[Condition, ...] = ()) -> Enclosure:
+        # An irrational end is only known as a ball, so its exact form is kept as a fact.
+        ends = [
+            condition
+            for name, axis in self.axes
+            if isinstance(axis, Range)
+            and any(end is not None and end.op != "num" for end in (axis.lo, axis.hi))
+            for condition in axis.conditions(var(name))
+        ]
+        return Enclosure(
+            {name: axis.hull() for name, axis in self.axes},
+            frozenset(name for name, axis in self.axes if axis.integer),
+            (*self.assumptions, *lemmas, *ends),
+        )
+
+
+class Goal(NamedTuple):
+    """The condition holds at every point of the region."""
+
+    condition: Condition
+    region: Region
+
+    @property
+    def expr(self) -> Expr:
+        return self.condition.expr
+
+    @property
+    def relation(self) -> str:
+        return self.condition.relation
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One use of a rule.
+
+    lemmas     conditions proved first on the goal's region, which this step alone may rely on
+    children   a proof of each goal that the rule leaves
+    """
+
+    rule: str
+    params: Mapping[str, Any] = field(default_factory=dict)
+    lemmas: tuple[tuple[Condition, Step], ...] = ()
+    children: tuple[Step, ...] = ()
+    bits: int = 128
+
+
+def goals_of(statement: Statement) -> list[Goal]:
+    """Each assumption is defined where the earlier ones hold, and then each link holds."""
+    premises = statement.premises
+    return [
+        Goal(Condition(premise.expr, "defined"), Region(statement.axes, premises[:position]))
+        for position, premise in enumerate(premises)
+    ] + [Goal(link, Region(statement.axes, premises)) for link in statement.claim.links]

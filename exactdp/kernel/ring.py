@@ -1,0 +1,257 @@
+"""Rational functions of generators, each of which stands for a real expression.
+
+Every ratio built here has a denominator that is not 0 wherever its source expression is defined.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from .conditions import Inapplicable
+from .expr import HALF, ONE, ZERO, Expr, call, node, num
+from .limits import MAX_EXACT_BITS, spend
+
+MAX_PRODUCT_TERMS = 300_000
+MAX_FACTORED_TERMS = 1500
+MAX_FACTORED_DEGREE = 300
+MAX_GENERATORS = 200
+
+
+class Ratio(NamedTuple):
+    top: fmpq_mpoly
+    bottom: fmpq_mpoly
+
+    def constant(self) -> fmpq | None:
+        if self.top.is_zero():
+            return fmpq(0)
+        constant = self.top.is_constant() and self.bottom.is_one()
+        return self.top.leading_coefficient() if constant else None
+
+
+@dataclass
+class Generator:
+    """Stands for `base` ** (1/degree); if the degree is above 1, the base is >= 0.
+
+    args      the normal forms of the base's arguments, if it is a function
+    radicand  the base as a polynomial in earlier generators, if it is one
+    """
+
+    base: Expr
+    poly: fmpq_mpoly
+    degree: int = 1
+    args: tuple[Ratio, ...] = ()
+    radicand: fmpq_mpoly | None = None
+
+
+@dataclass
+class Layout:
+    """What one attempt learns about the generators that the next should start with."""
+
+    width: int = 10
+    degrees: dict[Expr, int] = field(default_factory=dict)
+    units: dict[tuple[str, Expr], list[tuple[fmpq, fmpq]]] = field(default_factory=dict)
+
+
+class Restart(Exception):
+    """The layout has changed."""
+
+
+def total(terms: list[Expr]) -> Expr:
+    return node("add", *terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def product(factors: list[Expr]) -> Expr:
+    return node("mul", *factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def raised(base: Expr, exponent: fmpq | int) -> Expr:
+    if exponent == 1:
+        return base
+    return call("sqrt", base) if num(exponent) is HALF else base ** num(exponent)
+
+
+def quotient(coefficient: fmpq, above: list[Expr], below: list[Expr]) -> Expr:
+    """coefficient * above / below, as one would write it."""
+    size = abs(coefficient)
+    tree = product([num(size.p)] * (size.p != 1) + above)
+    if below or size.q != 1:
+        tree = tree / product([num(size.q)] * (size.q != 1) + below)
+    return ZERO if size == 0 else -tree if coefficient < 0 else tree
+
+
+class Ring:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.context = fmpq_mpoly_ctx.get(("g", layout.width), "lex")
+        self.generators: list[Generator] = []
+        self._relations: list[tuple[int, int, fmpq_mpoly]] = []
+        self._constant_roots: list[Generator] = []
+        self._one = self.context.constant(1)
+
+    def new(
+        self,
+        base: Expr,
+        degree: int = 1,
+        args: tuple[Ratio, ...] = (),
+        radicand: fmpq_mpoly | None = None,
+    ) -> Generator:
+        if len(self.generators) == self.layout.width:
+            if self.layout.width >= MAX_GENERATORS:
+                raise Inapplicable("too many distinct functions for the algebra")
+            self.layout.width *= 2
+            raise Restart
+        # Later generators lead in the order, so a relation's leading term is its own generator.
+        made = Generator(base, self.context.gen(self._slot(len(self.generators))), degree, args)
+        self.generators.append(made)
+        if radicand is not None:
+            made.radicand = radicand
+            self.relate(degree, radicand)
+            if radicand.is_constant():
+                self._constant_roots.append(made)
+        return made
+
+    def _slot(self, position: int) -> int:
+        return self.layout.width - 1 - position
+
+    def relate(self, degree: int, value: fmpq_mpoly) -> None:
+        """Record that the newest generator, to this power, equals `value`."""
+        slot = self._slot(len(self.generators) - 1)
+        self._relations.insert(0, (slot, degree, self.generators[-1].poly ** degree - value))
+
+    def powers(self, monomial: tuple[int, ...]) -> list[tuple[Generator, int]]:
+        pairs = zip(self.generators, reversed(monomial), strict=False)
+        return [(generator, int(power)) for generator, power in pairs if power]
+
+    def sole(self, poly: fmpq_mpoly) -> Generator | None:
+        """The generator that the polynomial is, if it is one."""
+        return (
+            next((g for g in self.generators if g.poly == poly), None) if len(poly) == 1 else None
+        )
+
+    def number(self, value: fmpq | int) -> Ratio:
+        return Ratio(self.context.constant(value), self._one)
+
+    def whole(self, poly: fmpq_mpoly) -> Ratio:
+        return Ratio(poly, self._one)
+
+    def _reduced(self, poly: fmpq_mpoly) -> fmpq_mpoly:
+        for slot, degree, relation in self._relations:
+            if poly.degrees()[slot] >= degree:
+                poly = poly % relation
+        return poly
+
+    def _times(self, a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+        work = len(a) * len(b)
+        if work > MAX_PRODUCT_TERMS:
+            raise Inapplicable("the expression is too large for the algebra")
+        spend(1 + work // 64)
+        result = a * b
+        if not result.is_zero() and (
+            result.leading_coefficient().height_bits() * len(result) > 8 * MAX_EXACT_BITS
+        ):
+            raise Inapplicable("the numbers are too large for the algebra")
+        return result
+
+    def ratio(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
+        top, bottom = self._reduced(top), self._reduced(bottom)
+        if bottom.is_zero():
+            raise Inapplicable("division by 0")
+        if not bottom.is_constant():
+            for root in self._constant_roots:
+                if (bottom % root.poly).is_zero():
+                    return self.ratio(top * root.poly, bottom * root.poly)
+            spend(1 + (len(top) + len(bottom)) // 8)
+            common = top.gcd(bottom)
+            if not common.is_one():
+                top, bottom = top / common, bottom / common
+        lead = bottom.leading_coefficient()
+        return Ratio(top, bottom) if lead == 1 else Ratio(top / lead, bottom / lead)
+
+    def add(self, a: Ratio, b: Ratio) -> Ratio:
+        if a.bottom == b.bottom:
+            return self.ratio(a.top + b.top, a.bottom)
+        common = a.bottom.gcd(b.bottom)
+        left, right = a.bottom / common, b.bottom / common
+        top = self._times(a.top, right) + self._times(b.top, left)
+        return self.ratio(top, self._times(a.bottom, right))
+
+    def subtract(self, a: Ratio, b: Ratio) -> Ratio:
+        return self.add(a, self.scale(b, -1))
+
+    def scale(self, a: Ratio, by: fmpq | int) -> Ratio:
+        return Ratio(a.top * by, a.bottom)
+
+    def multiply(self, a: Ratio, b: Ratio) -> Ratio:
+        return self.ratio(self._times(a.top, b.top), self._times(a.bottom, b.bottom))
+
+    def divide(self, a: Ratio, b: Ratio) -> Ratio:
+        return self.multiply(a, Ratio(b.bottom, b.top))
+
+    def power(self, a: Ratio, n: int) -> Ratio:
+        if n < 0:
+            return self.power(self.ratio(a.bottom, a.top), -n)
+        if n < 2:
+            return a if n else self.number(1)
+        half = self.power(a, n // 2)
+        square = self.multiply(half, half)
+        return self.multiply(square, a) if n % 2 else square
+
+    def factor(self, a: Ratio) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        """A constant, and polynomials with exponents, whose product is `a`."""
+        (above, top), (below, bottom) = self._factor(a.top), self._factor(a.bottom)
+        return above / below, top + [(poly, -power) for poly, power in bottom]
+
+    def _factor(self, poly: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        if poly.is_constant():
+            return (fmpq(0) if poly.is_zero() else poly.leading_coefficient()), []
+        content = poly.term_content()
+        rest = poly / content
+        factors = [(g.poly, power) for g, power in self.powers(content.monoms()[0])]
+        degree = int(rest.total_degree())
+        if len(rest) > MAX_FACTORED_TERMS or degree > MAX_FACTORED_DEGREE:
+            return content.leading_coefficient(), [*factors, (rest, 1)]
+        spend(4 + len(rest) * (1 + degree // 8))
+        constant, found = rest.factor()
+        return constant * content.leading_coefficient(), factors + [(p, int(e)) for p, e in found]
+
+    def poly_tree(self, poly: fmpq_mpoly) -> Expr:
+        spend(len(poly))
+        terms = [self.monomial_tree(c, self.powers(monomial)) for monomial, c in poly.terms()]
+        return total(sorted(terms, key=lambda term: (term.op == "neg", term.size, term.rank)))
+
+    def monomial_tree(self, coefficient: fmpq, powers: list[tuple[Generator, int]]) -> Expr:
+        return quotient(coefficient, *self._monomial_parts(powers))
+
+    def _monomial_parts(self, powers: list[tuple[Generator, int]]) -> tuple[list[Expr], list[Expr]]:
+        above: list[Expr] = []
+        below: list[Expr] = []
+        exponents = []
+        for generator, power in sorted(powers, key=lambda p: (p[0].base.size, p[0].base.rank)):
+            if generator.base.op == "exp" and generator.args:
+                exponents.append(self.tree(self.scale(generator.args[0], power)))
+            else:
+                part = raised(generator.base, fmpq(abs(power), generator.degree))
+                (above if power > 0 else below).append(part)
+        return above + [call("exp", total(exponents))] * bool(exponents), below
+
+    def product_tree(self, constant: fmpq, factors: list[tuple[fmpq_mpoly, int]]) -> Expr:
+        above: list[Expr] = []
+        below: list[Expr] = []
+        powers = []
+        for poly, power in factors:
+            generator = self.sole(poly)
+            if generator is not None:
+                powers.append((generator, power))
+                continue
+            if all(coefficient < 0 for coefficient in poly.coeffs()):
+                poly, constant = -poly, constant * (-1) ** abs(power)
+            (above if power > 0 else below).append(raised(self.poly_tree(poly), abs(power)))
+        top, bottom = self._monomial_parts(powers)
+        return quotient(constant, top + above, bottom + below)
+
+    def tree(self, a: Ratio) -> Expr:
+        """The ratio as an expression, in factors."""
+        return self.product_tree(*self.factor(a))
