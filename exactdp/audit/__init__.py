@@ -1,0 +1,1 @@
+"""Runs proof files, and compares each verdict with the recorded one."""

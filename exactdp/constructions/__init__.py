@@ -1,0 +1,1 @@
+"""Finite objects from the papers: channels, codes, queries and decoders."""

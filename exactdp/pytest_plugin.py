@@ -1,0 +1,1 @@
+"""Lets pytest collect proof files."""

@@ -1,0 +1,1 @@
+"""Results as users see them: terminal text, JSON, LaTeX and plots."""

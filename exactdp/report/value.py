@@ -1,0 +1,162 @@
+"""A real constant, which gives as many right digits as are asked for."""
+
+import math
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..kernel import digits as decimals
+from ..kernel.digits import Decimal, Rounding
+from ..kernel.errors import ExactDPError, LimitError, PrecisionError, UndefinedError
+from ..kernel.expr import Expr, num
+from ..kernel.formula import expand
+from ..kernel.limits import MAX_DIGITS
+from ..kernel.numbers import Number, ball, precision
+from ..kernel.point import Evaluator, Undecided, compare, settle
+from ..syntax.text_printer import as_decimal, decimal_text, to_text
+
+_LARGEST_FLOAT = 1.7976931348623157e308
+
+
+def check_digits(digits: object) -> int:
+    if not isinstance(digits, int) or isinstance(digits, bool) or digits < 1:
+        raise ExactDPError("digits must be a whole number, 1 or more")
+    if digits > MAX_DIGITS:
+        raise LimitError(f"digits is past the limit of {MAX_DIGITS}; ask for fewer")
+    return digits
+
+
+def _check_rounding(rounding: object) -> None:
+    if rounding not in ("nearest", "up", "down"):
+        raise ExactDPError("rounding must be 'nearest', 'up' or 'down'")
+
+
+class Value:
+    """What `evaluate` returns. `str` gives the digits asked for."""
+
+    def __init__(self, tree: Expr, digits: int, rounding: Rounding = "nearest") -> None:
+        _check_rounding(rounding)
+        self._tree, self._expanded = tree, expand(tree)
+        self.digits, self.rounding = check_digits(digits), rounding
+        try:
+            self._decimal = self._rounded(digits, rounding)
+        except UndefinedError as error:
+            raise UndefinedError(f"{to_text(tree)[:200]} has no real value: {error}") from None
+
+    def _rounded(self, digits: int, rounding: Rounding) -> Decimal:
+        try:
+            return decimals.rounded(self._expanded, {}, check_digits(digits), rounding)
+        except PrecisionError as error:
+            low, high = self._outer(digits + 5, str(error))
+            if rounding == "nearest":
+                between = f"{decimal_text(low)} and {decimal_text(high)}"
+                raise PrecisionError(f"{error}. The value lies between {between}") from None
+            return self._outer(digits, str(error))[rounding == "up"]
+
+    def _outer(self, digits: int, why: str) -> tuple[Decimal, Decimal]:
+        """Bounds that may be a unit wider than the best ones."""
+
+        def question(evaluator: Evaluator) -> tuple[Decimal, Decimal]:
+            value = ball(evaluator(self._expanded))
+            return (
+                decimals.round_exact(value.lower(), digits, "down"),
+                decimals.round_exact(value.upper(), digits, "up"),
+            )
+
+        try:
+            return settle(question, {}, 4 * decimals.start_bits(digits) + 1000, extra=1000)
+        except PrecisionError:
+            raise PrecisionError(why) from None
+
+    def _text(self, decimal: Decimal) -> str:
+        """Trailing zeros are dropped where the decimal is the exact value."""
+        if decimal.mantissa % 10 or abs(decimal.exponent) > MAX_DIGITS:
+            return decimal_text(decimal)
+        value: Number = settle(lambda evaluator: evaluator(self._expanded), {})
+        exact = isinstance(value, fmpq) and value == decimal.fraction()
+        return decimal_text(decimal, trim=exact)
+
+    def __str__(self) -> str:
+        return self._text(self._decimal)
+
+    __repr__ = __str__
+
+    def round_up(self, digits: int | None = None) -> str:
+        """A decimal that is surely not below the value."""
+        return self._text(self._rounded(self.digits if digits is None else digits, "up"))
+
+    def round_down(self, digits: int | None = None) -> str:
+        """A decimal that is surely not above the value."""
+        return self._text(self._rounded(self.digits if digits is None else digits, "down"))
+
+    @property
+    def bounds(self) -> tuple[str, str]:
+        """Decimals between which the value surely lies."""
+        return self.round_down(), self.round_up()
+
+    def to_float(self, rounding: Rounding = "nearest") -> float:
+        """The nearest float, or the nearest on one side."""
+        _check_rounding(rounding)
+        guess = float(decimal_text(self._rounded(20, "down")))
+        guess = max(-_LARGEST_FLOAT, min(guess, _LARGEST_FLOAT))
+        side = compare(self._expanded, num(fmpq(*guess.as_integer_ratio())))
+        if side == 0:
+            return guess
+        other = math.nextafter(guess, side * math.inf)
+        if rounding != "nearest":
+            return max(guess, other) if rounding == "up" else min(guess, other)
+        middle = (
+            fmpq(*guess.as_integer_ratio())
+            + side * fmpq(*(math.ulp(min(abs(guess), abs(other)))).as_integer_ratio()) / 2
+        )
+        beyond = side * compare(self._expanded, num(middle))
+        return other if beyond > 0 or (beyond == 0 and guess / math.ulp(guess) % 2) else guess
+
+    def __float__(self) -> float:
+        return self.to_float(self.rounding)
+
+    def to_mpmath(self) -> Any:
+        """An mpf that carries a few more digits than were asked for."""
+        import mpmath
+
+        bits = decimals.start_bits(self.digits)
+        if self._decimal.mantissa == 0:
+            return mpmath.mpf(0)
+
+        def question(evaluator: Evaluator) -> arb:
+            value = ball(evaluator.sharpened(self._expanded))
+            if value.rel_accuracy_bits() < bits - 20:
+                raise Undecided
+            return value.mid()
+
+        with precision(bits), mpmath.workprec(bits):
+            return mpmath.mpf(tuple(map(int, settle(question, {}, bits).man_exp())))
+
+    def to_sympy(self) -> Any:
+        """The exact form, as `exact` gives it."""
+        from ..syntax.sympy_writer import to_sympy
+
+        return to_sympy(self._tree)
+
+    def _repr_latex_(self) -> str:
+        from ..syntax.latex_printer import decimal_latex
+
+        return f"${decimal_latex(str(self))}$"
+
+
+def preview(tree: Expr, digits: int = 6) -> str:
+    """A short form of a constant: exact if that is short, else leading digits and `...`."""
+    expanded = expand(tree)
+    try:
+        value: Number = settle(lambda evaluator: evaluator(expanded), {})
+        if isinstance(value, fmpq) and value.height_bits() < 4 * digits + 20:
+            decimal = as_decimal(value)
+            if decimal is not None and len(str(abs(decimal.mantissa))) <= digits + 4:
+                return decimal_text(decimal, trim=True)
+        cut = decimals.rounded(
+            expanded, {}, digits, "up" if compare(expanded, num(0)) < 0 else "down"
+        )
+    except ExactDPError:
+        return to_text(tree)
+    head, mark, power = decimal_text(cut).partition("e")
+    return "0" if cut.mantissa == 0 else f"{head}...{mark}{power}"

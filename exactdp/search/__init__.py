@@ -1,0 +1,1 @@
+"""Finds proofs, witnesses and best constants. Nothing here is trusted."""

@@ -1,0 +1,2 @@
+def read_guidance(*args):
+    return None

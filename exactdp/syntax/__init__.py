@@ -1,0 +1,1 @@
+"""Text, LaTeX and SymPy, in and out."""

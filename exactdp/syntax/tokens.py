@@ -1,0 +1,78 @@
+"""Splits text into tokens, and points at the place of an error."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from ..kernel.errors import ExactDPError, LimitError
+from ..kernel.expr import Expr, num
+from ..kernel.limits import MAX_DIGITS, MAX_TEXT_LENGTH
+from .names import canonical
+
+MAX_EXACT_DECIMAL_EXPONENT = 20_000
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_TOKEN = re.compile(
+    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-−+]?[0-9]+)?)
+      | (?P<superscript>⁻?[{_SUPERSCRIPTS}]+)
+      | (?P<name>[^\W\d_{_SUPERSCRIPTS}][^\W{_SUPERSCRIPTS}]*['′]*)
+      | (?P<symbol>\*\*|<=|>=|==|!=|=<|=>|//|\S)""",
+    re.VERBOSE,
+)
+_SAME_AS = {
+    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "=": "==",
+    "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=",
+}  # fmt: skip
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+
+
+def printable(text: str) -> str:
+    """Text with nothing in it that a terminal would act on."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def pointing(text: str, position: int, message: str) -> ExactDPError:
+    start = max(0, position - 50)
+    shown = printable(text[start : position + 30])
+    return ExactDPError(f"{message}\n  {shown}\n  {' ' * (position - start)}^")
+
+
+def tokenize(text: str) -> list[Token]:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LimitError(f"the text is longer than the limit of {MAX_TEXT_LENGTH} characters")
+    tokens = []
+    epsilons = set()
+    for match in _TOKEN.finditer(text):
+        kind, word, start = match.lastgroup or "", match[0], match.start()
+        if kind == "superscript":
+            digits = unicodedata.normalize("NFKC", word.lstrip("⁻"))
+            tokens += [Token("symbol", "**", start)] + [Token("symbol", "-", start)] * ("⁻" in word)
+            tokens.append(Token("number", digits, start))
+        elif kind == "name" or word == "∞":
+            epsilons |= set(word) & {"ε", "ϵ"}
+            if len(epsilons) > 1:
+                raise pointing(text, start, "ε and ϵ both mean eps; rename one if they differ")
+            tokens.append(Token("name", "oo" if word == "∞" else canonical(word), start))
+        elif word != "\ufeff":
+            tokens.append(Token(kind, _SAME_AS.get(word, word), start))
+    return [*tokens, Token("end", "", len(text))]
+
+
+def decimal_literal(text: str) -> Expr:
+    """The exact value of digits such as 1.5e-7. A huge exponent stays a power of 10."""
+    digits, _, power = text.lower().replace("−", "-").partition("e")
+    if len(digits) > MAX_DIGITS + 2 or len(power) > 100:
+        raise LimitError(f"a number has more than {MAX_DIGITS} digits, or 100 in its exponent")
+    whole, _, fraction = digits.partition(".")
+    value = fmpq(fmpz(whole + fraction), fmpz(10) ** len(fraction))
+    exponent = int(power or 0)
+    if abs(exponent) <= MAX_EXACT_DECIMAL_EXPONENT:
+        return num(value * fmpq(10) ** exponent)
+    scale = num(10) ** (num(exponent) if exponent > 0 else -num(-exponent))
+    return scale if value == 1 else num(value) * scale
