@@ -1,5 +1,6 @@
 """Finds proof files and runs them, to gather their rows."""
 
+import difflib
 import importlib.util
 import inspect
 import re
@@ -7,7 +8,7 @@ import secrets
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
@@ -33,6 +34,11 @@ def collect(paths: Iterable[str | Path]) -> list[Row]:
     for folder, members in folders.items():
         with _as_package(folder) as package, recording() as recorded:
             about = _run(package, folder / "__init__.py")
+            for stray in recorded.get(package, []):
+                where = place(stray.file, stray.line)
+                raise ExactDPError(
+                    f"{where}: __init__.py may hold no claim; move it to another file"
+                )
             for file in members:
                 module = _run(f"{package}.{file.stem}", file)
                 found[file] = recorded.get(module.__name__, [])
@@ -40,6 +46,27 @@ def collect(paths: Iterable[str | Path]) -> list[Row]:
     rows = [row for file in files for row in found[file]]
     _part_namesakes(rows)
     return rows
+
+
+def select(rows: list[Row], papers: Sequence[str] = (), ids: Sequence[str] = ()) -> list[Row]:
+    """The rows whose paper contains one of `papers`, and whose id or step one of `ids`."""
+    for option, wanted in (("paper", papers), ("id", ids)):
+        chosen: set[Row] = set()
+        for text in wanted:
+            found = [row for row in rows if text.casefold() in _searchable(row, option)]
+            if not found:
+                known = dict.fromkeys(row.page if option == "paper" else row.id for row in rows)
+                near = difflib.get_close_matches(text, known, n=5, cutoff=0)
+                raise ExactDPError(f"no row has the {option} {text[:60]!r}; try {', '.join(near)}")
+            chosen.update(found)
+        rows = [row for row in rows if row in chosen or not wanted]
+    return rows
+
+
+def _searchable(row: Row, option: str) -> str:
+    return "\n".join(
+        (row.paper, row.page) if option == "paper" else (row.id, row.step or "")
+    ).casefold()
 
 
 def _proof_files(path: Path) -> list[Path]:
@@ -97,17 +124,16 @@ def _run(name: str, file: Path) -> ModuleType:
     module = sys.modules.setdefault(name, ModuleType(name))
     module.__file__, module.__package__ = str(file), name.partition(".")[0]
     module.__loader__ = SourceFileLoader(name, str(file))
-    with blaming(str(file)):
+    with blaming(str(file)), redirect_stdout(sys.stderr):
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     return module
 
 
 @contextmanager
 def blaming(file: str, line: int = 0) -> Iterator[None]:
-    """Runs a proof file's code. What it prints goes to stderr, and its errors name their line."""
+    """Reports any error inside at the line of the proof file that caused it."""
     try:
-        with redirect_stdout(sys.stderr):
-            yield
+        yield
     except (Exception, SystemExit) as error:
         folder = Path(file).parent
         for frame in traceback.extract_tb(error.__traceback__):
@@ -137,10 +163,13 @@ def _describe(rows: list[Row], file: Path, module: ModuleType, about: ModuleType
     paper = vars(module).get("PAPER", vars(about).get("PAPER", file.stem))
     if not isinstance(paper, str):
         raise ExactDPError(f"{place(str(file))}: PAPER must be text, the title of the paper")
+    shares_title = paper == vars(about).get("PAPER")
     names = {value: name for name, value in vars(module).items() if isinstance(value, Row)}
     unnamed = 0
     for row in rows:
-        row.paper, row.topic = paper, inspect.cleandoc(str(module.__doc__ or ""))
+        row.paper, row.topic = paper, inspect.getdoc(module) or ""
+        row.page = file.parent.name if shares_title else file.stem
+        row.preface = (inspect.getdoc(about) or "") if shares_title else ""
         if row.neighbour_of is not None:
             row.id = f"{row.neighbour_of.id}.neighbour"
         elif not row.id:

@@ -6,11 +6,12 @@ import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..expression import to_claim, to_tree
 from ..inputs import as_list, by_name, front_door, to_statement
+from ..kernel.axes import constant
 from ..kernel.errors import ExactDPError
 from ..kernel.expr import Expr
 from ..kernel.statement import Statement
@@ -43,7 +44,9 @@ class Row:
     effort: float = 1
     neighbour_of: Row | None = None
     paper: str = ""
-    topic: str = ""
+    page: str = ""  # a short name for the paper: that of its folder or its file
+    preface: str = ""  # the docstring of the folder
+    topic: str = ""  # the docstring of the file
     file: str = ""
     line: int = 0
 
@@ -51,6 +54,8 @@ class Row:
         statement = to_statement(claim, self.over, self.assume)
         if self.at is not None and set(self.at) != {name for name, _ in statement.axes}:
             raise ExactDPError("at must give a value to each variable of over, and to no other")
+        if self.at is not None and not statement.contains(self.at):
+            raise ExactDPError("at lies outside the ranges of over; choose a point inside them")
         return statement
 
     def __bool__(self) -> bool:
@@ -76,7 +81,8 @@ def recording() -> Iterator[dict[str, list[Row]]]:
 
 def _record(row: Row) -> Row:
     for name in ("cite", "id", "step", "says", "note"):
-        if not isinstance(getattr(row, name), str | None):
+        text = getattr(row, name)
+        if not isinstance(text, str) and not (name == "step" and text is None):
             raise ExactDPError(f"{name} must be text")
     _one_of(row.role, ROLES, "role")
     if row.source is not None and not callable(row.source):
@@ -157,7 +163,7 @@ def claim(
         survives=survives,
         over=ranges,
         assume=as_list(assume),
-        at=None if at is None else {k: to_tree(v) for k, v in by_name(at, "at").items()},
+        at=None if at is None else _witness(at),
         using=_lemmas(using, ranges),
         hints=as_list(hints),
         effort=effort,
@@ -166,6 +172,13 @@ def claim(
     if neighbour is not None:
         _record(_neighbour(row, neighbour))
     return row
+
+
+def _witness(at: Mapping[Any, Any]) -> dict[str, Expr]:
+    point = {name: to_tree(value) for name, value in by_name(at, "at").items()}
+    if any(value.free for value in point.values()):
+        raise ExactDPError("a value in at mentions a variable; give constants")
+    return {name: constant(value) for name, value in point.items()}
 
 
 def _lemmas(using: Any, ranges: Mapping[str, Any]) -> list[tuple[Row, dict[str, Expr]]]:
@@ -187,8 +200,10 @@ def _neighbour(row: Row, given: Any) -> Row:
         given = (row.source, given)
     source, ranges = given if _ends_in_mapping(given) else (given, None)
     over = row.over | by_name(ranges, "neighbour")
-    return replace(
-        Row(source if callable(source) else to_claim(source, over), "refuted", "neighbour"),
+    return Row(
+        source if callable(source) else to_claim(source, over),
+        "refuted",
+        role="neighbour",
         cite=row.cite,
         step=row.step,
         over=over,

@@ -1,45 +1,191 @@
-"""Checks rows."""
+"""Checks rows, here or on other processes.
 
+A proof file's own code runs only in this process. What travels is the claim that it gave, so a
+worker needs exactdp and no access to the file.
+"""
+
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
 from typing import Any
 
-from ..api import check
-from ..kernel.statement import Finding
+from ..api import check, checked_timeout
+from ..inputs import front_door
+from ..kernel.errors import ExactDPError
+from ..kernel.expr import Expr
+from ..kernel.limits import OutOfTime, budget, spend
+from ..kernel.statement import Finding, Statement
 from ..report.verdict import Verdict
+from ..sweep.progress import progress
+from ..sweep.tasks import run_tasks, worker_count
 from .collect import blaming
-from .results import Result
+from .results import Result, Unfinished
 from .rows import Row
 
-
-def run_rows(rows: Sequence[Row], timeout: float | None = None) -> list[Result]:
-    done: dict[Row, Result] = {}
-
-    def result(row: Row) -> Result:
-        if row not in done:
-            lemmas = [(result(lemma).verdict, at) for lemma, at in row.using]
-            start = time.process_time()
-            with blaming(row.file, row.line):
-                verdict = _verdict(row, lemmas, timeout)
-            done[row] = Result(row, verdict, time.process_time() - start)
-        return done[row]
-
-    return [result(row) for row in rows]
+_SECONDS_ALONE = 1.0  # a shorter audit would spend more on starting workers than it gains
 
 
-def _verdict(row: Row, lemmas: list[Any], timeout: float | None) -> Any:
-    source = row.source() if callable(row.source) else row.source
-    if row.source is None or hasattr(source, "status"):
-        return source
-    statement = row.statement(source)
-    if row.at is not None:
-        outcome = statement.judge(row.at) if statement.contains(row.at) else None
-        if outcome is not None and outcome.kind in ("refuted", "undefined"):
-            status: Any = outcome.kind
-            return Verdict(Finding(statement, status, row.at, outcome.link, outcome.reason))
-        return Verdict(Finding(statement, "unknown", reason="at is no witness"))
-    if any(lemma.status != "proved" for lemma, _ in lemmas):
-        return Verdict(Finding(statement, "unknown", reason="a lemma is not proved"))
-    return check(
-        source, row.over, row.assume, timeout, using=lemmas, hints=row.hints, effort=row.effort
+@dataclass(frozen=True)
+class _Job:
+    number: int
+    work: Statement | Finding | None  # a Finding or None if the verdict needs no worker
+    at: dict[str, Expr] | None
+    lemmas: list[tuple[int, dict[str, Expr]]]
+    hints: list[Any]
+    effort: float
+    timeout: float | None
+    workers: int | None
+    place: tuple[str, int]
+
+
+@front_door
+def run_rows(
+    rows: Sequence[Row],
+    timeout: float | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> list[Result]:
+    """The result of each row, in order. The timeout is for each row by itself."""
+    worker_count(workers)
+    run = _Run(rows, checked_timeout(timeout), workers)
+    with progress(len(run.rows), "row") as advance:
+        try:
+            tasks, start = run.tasks(), time.monotonic()
+            while (
+                workers is None and executor is None and time.monotonic() < start + _SECONDS_ALONE
+            ):
+                if (jobs := next(tasks, None)) is None:
+                    break
+                advance(run.receive(jobs, _check_all(jobs)))
+            with run_tasks(_check_all, tasks, workers, executor) as finished:
+                for jobs, answers in finished:
+                    advance(run.receive(jobs, answers))
+        except KeyboardInterrupt as interrupt:
+            surprises = sum(not result.as_recorded for result in run.results.values())
+            interrupt.add_note(
+                f"{len(run.results)} of {len(run.rows)} rows were checked, "
+                f"and {surprises} of them were not as recorded"
+            )
+            raise
+    return [run.results[row] for row in rows]
+
+
+class _Run:
+    def __init__(self, rows: Sequence[Row], timeout: float | None, workers: int | None) -> None:
+        self.timeout, self.workers = timeout, workers
+        self.numbers: dict[Row, int] = {}  # a lemma comes before each row that uses it
+        for row in rows:
+            self._enlist(row)
+        self.rows = list(self.numbers)
+        self.results: dict[Row, Result] = {}
+        self._computed: dict[Row, tuple[Any, float]] = {}
+
+    def _enlist(self, row: Row) -> None:
+        if row not in self.numbers:
+            for lemma, _ in row.using:
+                self._enlist(lemma)
+            self.numbers[row] = len(self.numbers)
+
+    def tasks(self) -> Iterator[list[_Job]]:
+        """Rows that are joined by lemmas stay together. Large groups go first."""
+        groups: dict[Row, list[Row]] = {}
+        for row in self.rows:
+            joined = {row}.union(*(groups[lemma] for lemma, _ in row.using))
+            groups.update(dict.fromkeys(joined, sorted(joined, key=self.numbers.__getitem__)))
+        distinct = {group[0]: group for group in groups.values()}
+        for group in sorted(distinct.values(), key=len, reverse=True):
+            yield [self._job(row) for row in group]
+
+    def _job(self, row: Row) -> _Job:
+        start = time.perf_counter()
+        with blaming(row.file, row.line):
+            made = self._made(row)
+        self._computed[row] = made, time.perf_counter() - start
+        work = made._finding if isinstance(made, Verdict) else made
+        return _Job(
+            self.numbers[row],
+            work if isinstance(work, Statement | Finding) else None,
+            row.at,
+            [(self.numbers[lemma], values) for lemma, values in row.using],
+            row.hints,
+            row.effort,
+            self.timeout,
+            self.workers,
+            (row.file, row.line),
+        )
+
+    def _made(self, row: Row) -> Any:
+        """The row's statement, or the finished verdict that its function returns."""
+        if not callable(row.source):
+            return None if row.source is None else row.statement(row.source)
+        made = Unfinished(f"the claim was not computed within {self.timeout} s; raise the timeout")
+        with suppress(OutOfTime), budget(seconds=self.timeout), redirect_stdout(sys.stderr):
+            made = row.source()
+        if not (hasattr(made, "status") and hasattr(made, "to_json")):
+            return row.statement(made)
+        if not isinstance(made, Unfinished) and (row.over or row.assume or row.using or row.at):
+            raise ExactDPError(
+                "a finished verdict has its own domain; leave out over, assume, using and at"
+            )
+        return made
+
+    def receive(self, jobs: list[_Job], answers: list[tuple[Finding | None, float]]) -> int:
+        for job, (finding, seconds) in zip(jobs, answers, strict=True):
+            row = self.rows[job.number]
+            made, making = self._computed.pop(row)
+            verdict = Verdict(finding) if finding and isinstance(made, Statement) else made
+            self.results[row] = Result(row, verdict, making + seconds)
+        return len(jobs)
+
+
+@front_door
+def _check_all(jobs: list[_Job]) -> list[tuple[Finding | None, float]]:
+    found: dict[int, Finding | None] = {}
+    answers = []
+    for job in jobs:
+        start = time.perf_counter()
+        with blaming(*job.place):
+            work = job.work
+            found[job.number] = _check(job, work, found) if isinstance(work, Statement) else work
+        answers.append((found[job.number], time.perf_counter() - start))
+    return answers
+
+
+def _check(job: _Job, statement: Statement, found: dict[int, Finding | None]) -> Finding:
+    if job.at is not None:
+        return _at_witness(statement, job.at, job.timeout)
+    lemmas = []
+    for number, values in job.lemmas:
+        lemma = found[number]
+        if lemma is None or lemma.status != "proved":
+            reason = "a row in using is not a proved claim; settle that one first"
+            return Finding(statement, "unknown", reason=reason)
+        lemmas.append((Verdict(lemma), values))
+    verdict = check(
+        statement.claim,
+        dict(statement.axes),
+        statement.assumptions,
+        job.timeout,
+        using=lemmas,
+        hints=job.hints,
+        effort=job.effort,
+        workers=job.workers,
     )
+    return verdict._finding
+
+
+def _at_witness(statement: Statement, point: dict[str, Expr], timeout: float | None) -> Finding:
+    try:
+        with budget(seconds=timeout):
+            spend()
+            kind, link, reason = statement.judge(point)
+    except OutOfTime:
+        return Finding(statement, "unknown", reason="time ran out at the given witness")
+    if kind == "refuted" or kind == "undefined":
+        return Finding(statement, kind, point, link, reason)
+    why = {"holds": "the claim holds there", "outside": "an assumption fails there"}
+    reason = f"at gives no witness: {why.get(kind, reason)}; give another, or leave it out"
+    return Finding(statement, "unknown", reason=reason)
