@@ -1,0 +1,96 @@
+"""The mean-value form on arrays of boxes: f(x) lies in f(c) + sum of f_i(box) (x_i - c_i).
+
+Its excess shrinks with the square of a box's width, which is what lets large blocks be decided.
+"""
+
+import numpy as np
+
+from ..kernel.conditions import Inapplicable, condition_of
+from ..kernel.derivative import derivative
+from ..kernel.expr import ZERO, Expr, cases, node, rebuilt, var
+from . import spans
+from .arrays import ArrayEnclosure
+from .spans import Array, Span, choose
+
+_NO_CHEAP_SLOPE = ("gamma_upper", "beta_lower", "trusted")
+
+
+class MeanValueForm:
+    """Parts that may jump or have no derivative, and the tests of cases, become parameters.
+
+    At each point the tree equals `smooth` with the parameters at their values there. The form
+    holds for all parameters in their enclosures, and so for those.
+    """
+
+    def __init__(self, tree: Expr) -> None:
+        self._parameters: dict[str, Expr] = {}
+        self._smoothed: dict[Expr, Expr] = {}
+        self._tree, self._smooth = tree, self._smoothen(tree)
+        names = sorted(tree.free & self._smooth.free)
+        self._slopes = {name: derivative(self._smooth, name) for name in names}
+
+    def _parameter(self, tree: Expr) -> Expr:
+        name = f"#{len(self._parameters)}"
+        self._parameters[name] = tree
+        return var(name)
+
+    def _smoothen(self, tree: Expr) -> Expr:
+        if tree not in self._smoothed:
+            self._smoothed[tree] = self._rewritten(tree) if tree.args and tree.free else tree
+        return self._smoothed[tree]
+
+    def _rewritten(self, tree: Expr) -> Expr:
+        op, args = tree.op, tree.args
+        if op == "require":
+            return self._smoothen(args[1])
+        if op == "abs":
+            return self._smoothen(cases(args[0] >= 0, args[0], -args[0]))
+        if op in ("min", "max"):
+            return self._smoothen(cases(node("<=" if op == "min" else ">=", *args), *args))
+        if op == "cases":
+            subject, relation = condition_of(args[0])
+            test = node(relation, self._parameter(subject), *[ZERO] * (relation != "integer"))
+            return cases(test, self._smoothen(args[1]), self._smoothen(args[2]))
+        if op in _NO_CHEAP_SLOPE:
+            return self._parameter(tree)
+        smooth = tree if op == "sum" else rebuilt(tree, list(map(self._smoothen, args)))
+        try:
+            for name in tree.free:
+                derivative(smooth, name)
+        except Inapplicable:
+            return self._parameter(tree)
+        return smooth
+
+    def enclose(self, plain: ArrayEnclosure, upper: bool) -> tuple[Span, dict[str, Array]]:
+        """An enclosure no wider than the plain one, as tight as can be at the side asked for.
+
+        Also says how much each variable adds to its width; the key "" stands for the parameters.
+        """
+        parameters = self._parameters
+        on_box = plain.with_variables(
+            lambda name: plain(parameters[name]) if name in parameters else plain.variables(name)
+        )
+        centres, terms, blame = {}, [], {}
+        for name, slope_tree in self._slopes.items():
+            x, slope = plain.variables(name), on_box(slope_tree)
+            centre = _best_centre(x, slope, upper)
+            # A variable whose slope is not bounded keeps its whole range, as a parameter does.
+            moved = np.isfinite(slope.lo) & np.isfinite(slope.hi) & np.isfinite(x.hi - x.lo)
+            centres[name] = choose(moved, centre, x)
+            terms.append(choose(moved, slope * (x - centre), spans.ZERO))
+            blame[name] = (slope.hi - slope.lo) * (x.hi - x.lo)
+        at_centre = ArrayEnclosure(
+            lambda name: centres[name] if name in centres else on_box.variables(name), plain.wanted
+        )(self._smooth)
+        blame[""] = at_centre.hi - at_centre.lo
+        form, natural = sum(terms, at_centre), plain(self._tree)
+        both = Span(np.maximum(form.lo, natural.lo), np.minimum(form.hi, natural.hi))
+        return choose(form.defined & on_box(self._smooth).defined, both, natural), blame
+
+
+def _best_centre(x: Span, slope: Span, upper: bool) -> Span:
+    """Any point of x is sound. This one makes the two ends' first-order errors equal."""
+    share = np.fmin(np.fmax((slope.hi if upper else -slope.lo) / (slope.hi - slope.lo), 0), 1)
+    centre = np.minimum(x.lo + share * (x.hi - x.lo), x.hi)
+    centre = np.rint(centre) if x.whole else centre
+    return Span(centre, centre, x.whole)

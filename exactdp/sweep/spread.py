@@ -1,0 +1,80 @@
+"""Runs a scan in slices of time: here at first, and on other processes if it turns out long.
+
+A slice takes some open blocks, and returns a count of the points it settled and the blocks still
+open. So the load balances itself, and a lost slice is simply run again.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+from ..kernel.statement import Statement
+from .blocks import Blocks
+from .progress import progress
+from .scan import Scan, Work
+from .tally import Tally
+from .tasks import run_tasks
+
+SLICE_SECONDS = 0.25
+SLICES_ALONE = 3  # shorter work would not repay starting processes
+
+
+class Slice(NamedTuple):
+    statement: Statement
+    use_blocks: bool
+    stack: list[Work]
+    tally: Tally
+    seconds: float
+
+
+def run_slice(task: Slice) -> tuple[list[Work], Tally]:
+    Scan(task.statement, task.use_blocks).advance(task.stack, task.tally, task.seconds)
+    return task.stack, task.tally
+
+
+def scan_all(
+    statement: Statement, tally: Tally, workers: int, executor: Executor | None, use_blocks: bool
+) -> None:
+    """Bring the tally up to its horizon."""
+    stack = [Work("enclose", Blocks.whole([axis.count or 0 for _, axis in statement.axes]))]
+    with progress(tally.total, "point") as advance:
+        if executor is None:
+            scan, slices = Scan(statement, use_blocks), 0
+            while stack and (workers == 1 or slices < SLICES_ALONE):
+                before, slices = tally.settled, slices + 1
+                scan.advance(stack, tally, SLICE_SECONDS)
+                advance(tally.settled - before)
+        if stack:
+            waiting = _Waiting(
+                lambda part: Slice(statement, use_blocks, part, tally.branch(), SLICE_SECONDS)
+            )
+            waiting.add(stack)
+            with run_tasks(run_slice, waiting, workers, executor) as results:
+                for _, (left, found) in results:
+                    tally.merge(found)
+                    advance(found.settled)
+                    waiting.add(left)
+
+
+class _Waiting:
+    """An iterator of slices that fills up again as others come back unfinished."""
+
+    def __init__(self, as_slice: Callable[[list[Work]], Slice]) -> None:
+        self._as_slice = as_slice
+        self._stacks: list[list[Work]] = []
+
+    def add(self, stack: list[Work]) -> None:
+        ways = 1 if self._stacks else 4  # divide only while some worker may be idle
+        for way in range(ways):
+            dealt = [Work(step, blocks[(way + k) % ways :: ways])
+                     for k, (step, blocks) in enumerate(stack)]  # fmt: skip
+            if part := [work for work in dealt if len(work.blocks)]:
+                self._stacks.insert(0, part)
+
+    def __iter__(self) -> "_Waiting":
+        return self
+
+    def __next__(self) -> Slice:
+        if not self._stacks:
+            raise StopIteration
+        return self._as_slice(self._stacks.pop())
