@@ -2,7 +2,26 @@
 
 from ..kernel.formula import Formula
 from ..kernel.primitives import Primitive
-from . import accounting
+from . import (
+    accounting,
+    concentration,
+    gaussian,
+    information,
+    interpolation,
+    leakage,
+    packing,
+    rademacher,
+    tails,
+)
 
-FORMULAS: dict[str, Formula] = {formula.name: formula for formula in accounting.FORMULAS}
-TRUSTED: dict[str, Primitive] = {primitive.name: primitive for primitive in accounting.TRUSTED}
+TOPICS: dict[str, list[Formula]] = {
+    "Leakage on correlated data": leakage.FORMULAS,
+    "Mechanisms and accounting": gaussian.FORMULAS + accounting.FORMULAS,
+    "Exact tails": tails.FORMULAS + rademacher.FORMULAS,
+    "Concentration bounds": concentration.FORMULAS,
+    "Entropy and divergences": information.FORMULAS,
+    "The K-functional": interpolation.FORMULAS,
+    "Packings, codes and decoding": packing.FORMULAS,
+}
+FORMULAS: dict[str, Formula] = {each.name: each for topic in TOPICS.values() for each in topic}
+TRUSTED: dict[str, Primitive] = {each.name: each for each in tails.TRUSTED + accounting.TRUSTED}
