@@ -1,6 +1,7 @@
 """The stored form of a verdict: versioned JSON that states its own claim and domain."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 from .codec import Reader, Writer, expect, read_name
@@ -18,8 +19,8 @@ VERSION = 1
 
 # A parameter's name fixes its type in every rule.
 _TREES = ("at", "on", "to", "left", "right", "general", "term")
-_PLAIN: dict[str, type] = {"order": int, "depth": int, "index": int, "strict": bool, "side": str,
-                           "function": str, "cuts": list, "sides": list}  # fmt: skip
+_PLAIN: dict[str, type] = {"order": int, "strict": bool, "shifted": bool, "side": str, "cuts": list,
+                           "sides": list, "function": str, "relation": str}  # fmt: skip
 
 
 class _ProofWriter(Writer):
@@ -40,7 +41,7 @@ class _ProofWriter(Writer):
             return list(map(self.tree, value))
         if name == "region":
             return [self.axes(value.axes), list(map(self.condition, value.assumptions))]
-        return list(value) if isinstance(value, list) else value
+        return deepcopy(value)
 
     def step(self, step: Step) -> int:
         if step not in self._step_positions:
@@ -121,8 +122,7 @@ def decode(
         raise CertificateError("its status is not proved, refuted or undefined")
     reader = _ProofReader(data["expressions"], formulas, trusted)
     statement = reader.statement(data)
-    read: Callable[[object], Expr] = reader.constant
-    point = {name: read(expect(data["point"], dict)[name]) for name, _ in statement.axes}
+    point = {name: reader.constant(data["point"][name]) for name, _ in statement.axes}
     proofs = None
     if "proofs" in data:
         for entry in expect(data["steps"], list):

@@ -73,9 +73,20 @@ class Enclosure:
         possible = set() if found.nonnegative() else {-1}
         if not found.nonpositive():
             possible.add(1)
-        if not (found.positive() or found.negative() or "!=" in self._known.get(tree, ())):
+        if not (found.positive() or found.negative() or self._is_nonzero(tree)):
             possible.add(0)
         return possible
+
+    def _is_nonzero(self, tree: Expr) -> bool:
+        if "!=" in self._known.get(tree, ()):
+            return True
+        if tree.op not in ("mul", "neg", "div", "pow") or not self._known:
+            return False
+        factors = tree.args if tree.op == "mul" else tree.args[:1]
+        try:
+            return all(0 not in self.signs(factor) for factor in factors)
+        except Unproved:
+            return False
 
     def shows(self, condition: Condition) -> bool:
         tree, relation = condition

@@ -63,3 +63,8 @@ def budget(steps: float = float("inf"), seconds: float | None = None) -> Iterato
 def seconds_left() -> float:
     """Time until the timeout; infinite when there is none."""
     return (_METER.get() or Meter()).deadline - time.monotonic()
+
+
+def steps_left() -> float:
+    meter = _METER.get() or Meter()
+    return meter.allowed - meter.spent

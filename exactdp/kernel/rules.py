@@ -1,5 +1,289 @@
-from .proof import Goal, Step
+"""The proof rules. Each takes a goal, checks its side conditions, and returns the goals left.
+
+A goal always includes "defined", so a rule that drops an expression first shows it defined. A side
+condition must be evident: from interval evaluation, the assumptions and the step's own lemmas.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from flint import fmpq
+
+from .algebra import vanishes
+from .asymptotics import limit
+from .axes import Range, constant, span
+from .conditions import MIRROR, Condition, Inapplicable, Unproved
+from .derivative import derivative
+from .enclosure import Enclosure
+from .every_point import first_fault
+from .expr import RELATIONS, ZERO, Expr, call, difference, replace, substitute, var
+from .facts import with_remainder
+from .interval import Empty, Interval
+from .limits import MAX_GRID_POINTS, spend
+from .numbers import precision
+from .point import compare, holds
+from .proof import Goal, Region, Step
+from .statement import Claim, Statement
+from .taylor import lower_bound
+
+MAX_BRANCHES = 100_000
+
+
+def negated(tree: Expr) -> Expr:
+    if tree.op == "add" and len(tree.args) == 2 and tree.args[1].op == "neg":
+        return difference(tree.args[1].args[0], tree.args[0])
+    return tree.args[0] if tree.op == "neg" else -tree
+
+
+def oriented(condition: Condition) -> Condition:
+    """The same condition, with > or >= in place of < or <=."""
+    tree, relation = condition
+    return Condition(negated(tree), MIRROR[relation]) if relation in ("<", "<=") else condition
+
+
+def need(enclosure: Enclosure, condition: Condition) -> None:
+    if oriented(condition) in enclosure.facts or enclosure.shows(condition):
+        return
+    if not condition.expr.free and holds(condition, {}):
+        return
+    if condition.relation != "==" or not vanishes(condition.expr, enclosure):
+        raise Unproved(condition)
+
+
+def is_empty(enclosure: Enclosure) -> bool:
+    try:
+        return any(not enclosure.signs(fact.expr) for fact in enclosure.facts)
+    except Empty:
+        return True
+
+
+def shown_on_box(enclosure: Enclosure, condition: Condition, order: int) -> None:
+    """Raises Unproved unless a form of this order shows the condition, or that there is no point."""
+    if is_empty(enclosure):
+        return
+    tree, relation = oriented(condition)
+    if order > 0 and relation in (">", ">="):
+        found = lower_bound(tree, enclosure.box, order).above
+        if not (found.positive() or (relation == ">=" and found.nonnegative())):
+            raise Unproved(condition)
+        return
+    with suppress(Empty):
+        need(enclosure, condition)
+
+
+def halves(extent: Interval, cut: fmpq, integer: bool) -> tuple[Interval, Interval]:
+    below, above = (fmpq(cut.floor()), fmpq(cut.floor() + 1)) if integer else (cut, cut)
+    return extent.meet(Interval(None, below)), extent.meet(Interval(above, None))
+
+
+class _Use:
+    """One step, applied to one goal. Each public method is a rule."""
+
+    def __init__(self, goal: Goal, step: Step) -> None:
+        self.written, self.region = goal
+        self.f, self.relation = oriented(goal.condition)
+        self.lemmas = tuple(lemma for lemma, _ in step.lemmas)
+        self.enclosure = self.region.enclosure(self.lemmas)
+
+    def _need(self, tree: Expr, relation: str = "defined") -> None:
+        need(self.enclosure, Condition(tree, relation))
+
+    def _equal(self, defined: Expr, other: Expr) -> None:
+        """`other` must be shown defined too, here or in a goal that is left."""
+        self._need(defined)
+        if defined is not other and not vanishes(difference(defined, other), self.enclosure):
+            raise Inapplicable("the algebra does not show two expressions equal")
+
+    def _goal(self, tree: Expr, region: Region | None = None, relation: str = "") -> Goal:
+        return Goal(Condition(tree, relation or self.relation), region or self.region)
+
+    def _inequality(self) -> None:
+        if self.relation not in (">", ">="):
+            raise Inapplicable("this rule is for inequalities")
+
+    def enclose(self, cuts: list[Any] | None = None) -> list[Goal]:
+        """`cuts` lists a tree of boxes depth first: [name, number] cuts one, an order closes one."""
+        boxes, outer = [self.enclosure.box], self.enclosure
+        for entry in cuts or [0]:
+            spend()
+            box = boxes.pop()
+            if isinstance(entry, int):
+                shown_on_box(Enclosure(box, outer.integers, outer.facts), self.written, entry)
+            else:
+                name, cut = entry
+                parts = halves(box[name], fmpq(str(cut)), name in outer.integers)
+                boxes += [{**box, name: part} for part in reversed(parts)]
+        if boxes:
+            raise Inapplicable("a box is left open")
+        return []
+
+    def points(self) -> list[Goal]:
+        conditions = (self.written, *self.region.assumptions)
+        if any(relation not in RELATIONS for _, relation in conditions):
+            raise Inapplicable("this rule is for comparisons")
+        claim, *assumed = (Claim((tree, ZERO), (relation,)) for tree, relation in conditions)
+        statement = Statement(claim, self.region.axes, tuple(assumed))
+        if statement.count is None or statement.count > MAX_GRID_POINTS or first_fault(statement):
+            raise Inapplicable("the goal is not shown at every point")
+        return []
+
+    def _face(self, name: str, value: Expr) -> Goal:
+        return self._goal(substitute(self.f, {name: value}), self.region.fixing(name, value))
+
+    def each(self, variable: str) -> list[Goal]:
+        axis = self.region.by_name[variable]
+        if axis.count is None or axis.count > MAX_BRANCHES:
+            raise Inapplicable(f"{variable} takes too many values")
+        return [self._face(variable, axis.at(index)) for index in range(axis.count)]
+
+    def split(self, variable: str, at: Expr) -> list[Goal]:
+        """Below, at and above a constant, less those parts that are empty."""
+        whole, at = self.region.range_of(variable), constant(at)
+        if (whole.lo and compare(at, whole.lo) < 0) or (whole.hi and compare(at, whole.hi) > 0):
+            raise Inapplicable("the cut lies outside the range")
+        below = span(whole.lo, at, whole.lo_open, True, whole.integer)
+        above = span(at, whole.hi, True, whole.hi_open, whole.integer)
+        goals = [self._face(variable, at)] if whole.contains(at) else []
+        parts = [self.region.with_axis(variable, part) for part in (below, above) if part]
+        return goals + [self._goal(self.f, part) for part in parts]
+
+    def cases(self, on: Expr, relation: str) -> list[Goal]:
+        self._need(on)
+        test = Condition(on, relation)
+        return [self._goal(self.f, self.region.assuming(c)) for c in (test, test.negated())]
+
+    def rewrite(self, to: Expr) -> list[Goal]:
+        self._equal(self.f, to)
+        return [self._goal(to)]
+
+    def apply(self, function: str, left: Expr, right: Expr) -> list[Goal]:
+        """left >= right, from the same between their images under an increasing function."""
+        self._inequality()
+        self._equal(self.f, difference(left, right))
+        if function == "square":
+            self._need(left, ">=")
+            return [self._goal(difference(left**2, right**2))]
+        if function not in ("log", "exp"):
+            raise Inapplicable("not a known increasing function")
+        return [self._goal(difference(call(function, left), call(function, right)))]
+
+    def _segment(self, name: str) -> Range:
+        """With the others fixed, the variable must sweep its whole range, where f is defined."""
+        self._inequality()
+        segment = self.region.range_of(name)
+        if segment.integer or segment.count == 1:
+            raise Inapplicable(f"{name} does not sweep an interval")
+        if any(name in tree.free for tree, _ in self.region.assumptions):
+            raise Inapplicable(f"an assumption restricts {name}")
+        self._need(self.f)
+        return segment
+
+    def _at_end(self, tree: Expr, name: str, side: str, relation: str) -> Goal:
+        segment, face = self.region.range_of(name), self.region.fixing(name, ZERO)
+        if side not in ("low", "high"):
+            raise Inapplicable("a range has a low end and a high end")
+        others = face.enclosure(tuple(c for c in self.lemmas if name not in c.expr.free))
+        found = limit(tree, name, segment.lo if side == "low" else segment.hi, side == "low", others)
+        return self._goal(found.value, face, ">" if found.infinite else relation)
+
+    def monotone(self, variable: str, side: str, strict: bool = False) -> list[Goal]:
+        """f grows away from one end, where its limit has the sign wanted."""
+        segment = self._segment(variable)
+        if strict and not (segment.lo_open if side == "low" else segment.hi_open):
+            raise Inapplicable("a strict slope gives nothing at a closed end")
+        slope = derivative(self.f, variable)
+        return [
+            self._at_end(self.f, variable, side, ">=" if strict else self.relation),
+            self._goal(slope if side == "low" else -slope, None, ">" if strict else ">="),
+        ]
+
+    def valley(self, variable: str, at: Expr) -> list[Goal]:
+        """f falls until the variable reaches `at`, which may depend on the others, then grows."""
+        if variable in at.free:
+            raise Inapplicable("the lowest point cannot depend on its own variable")
+        for condition in self._segment(variable).conditions(at):
+            need(self.enclosure, condition)
+        outwards = difference(var(variable), at) * derivative(self.f, variable)
+        return [self._face(variable, at), self._goal(outwards, None, ">=")]
+
+    def ends(
+        self, variable: str, stages: list[Expr], factors: list[Expr], sides: list[str], strict: bool
+    ) -> list[Goal]:
+        """f grows and then falls, so its limits at the two ends bound it below.
+
+        Each stage is the derivative of the one before, divided by a positive factor. It is first
+        >= 0 and then <= 0 if it falls throughout (the last stage), if it starts >= 0 and the next
+        has that pattern, or if it ends <= 0 and the next, taken of its negative, has that pattern.
+        """
+        segment = self._segment(variable)
+        if strict and not (segment.lo_open and segment.hi_open):
+            raise Inapplicable("a strict slope gives nothing at a closed end")
+        relation = ">=" if strict else self.relation
+        goals = [self._at_end(self.f, variable, side, relation) for side in ("low", "high")]
+        current = self.f
+        for stage, factor, side in zip(stages, factors, [*sides, None], strict=True):
+            self._need(stage)
+            self._equal(derivative(current, variable), factor * stage)
+            goals.append(self._goal(factor, None, ">"))
+            current = -stage if side == "high" else stage
+            if side is not None:
+                goals.append(self._at_end(current, variable, side, ">="))
+        return [*goals, self._goal(-derivative(current, variable), None, ">" if strict else ">=")]
+
+    def _maps_into(
+        self, region: Region, inverse: Mapping[str, Expr], carried: set[Condition]
+    ) -> None:
+        """Each point here gives one of `region`. A variable that `inverse` omits keeps its value."""
+        if not inverse.keys() <= region.by_name.keys():
+            raise Inapplicable("a value is given for a variable that has no range")
+        for name, axis in region.axes:
+            if name in inverse or axis != self.region.by_name[name]:
+                for condition in region.range_of(name).conditions(inverse.get(name, var(name))):
+                    need(self.enclosure, condition)
+        for tree, relation in region.assumptions:
+            if (tree, relation) not in carried:
+                self._need(substitute(tree, inverse), relation)
+
+    def substitute(
+        self, region: Region, values: Mapping[str, Expr], inverse: Mapping[str, Expr]
+    ) -> list[Goal]:
+        """Change variables. With no values, this widens ranges and drops assumptions."""
+        carried = {Condition(substitute(e, values), r) for e, r in self.region.assumptions}
+        self._maps_into(region, inverse, carried)
+        for name in self.region.by_name:
+            there_and_back = substitute(values.get(name, var(name)), inverse)
+            if there_and_back is not var(name):
+                self._need(difference(there_and_back, var(name)), "==")
+        return [self._goal(substitute(self.f, values), region)]
+
+    def instance(self, region: Region, general: Expr, inverse: Mapping[str, Expr]) -> list[Goal]:
+        """The goal is a special case of a more general one."""
+        kept = {c for c in self.region.assumptions if c.expr.free.isdisjoint(inverse)}
+        self._maps_into(region, inverse, kept)
+        self._equal(self.f, substitute(general, inverse))
+        return [self._goal(general, region)]
+
+    def remainder(
+        self, term: Expr, variable: str, order: int = 0, shifted: bool = False
+    ) -> list[Goal]:
+        """Replace a floor, a ceiling or a gamma by a classical form with a new variable."""
+        if variable in self.region.by_name or self.relation in ("defined", "integer"):
+            raise Inapplicable(f"{variable} is already in use, or the goal is no comparison")
+        form, share, condition = with_remainder(term, var(variable), order, shifted)
+        need(self.enclosure, condition)
+        return [self._goal(replace(self.f, {term: form}), self.region.with_axis(variable, share))]
+
+
+RULES: dict[str, Callable[..., list[Goal]]] = {
+    name: method for name, method in vars(_Use).items() if not name.startswith("_")
+}
 
 
 def subgoals(goal: Goal, step: Step) -> list[Goal]:
-    raise NotImplementedError
+    """What is left to prove after a step, apart from its lemmas."""
+    names = goal.region.by_name.keys()
+    if not all(tree.free <= names for tree, _ in (goal.condition, *goal.region.assumptions)):
+        raise Inapplicable("a variable has no range")
+    with precision(step.bits):
+        return RULES[step.rule](_Use(goal, step), **step.params)

@@ -1,0 +1,165 @@
+"""Lower bounds on a box by mean-value and Taylor forms.
+
+They need the expression smooth on the whole box, so no assumption and no integrality is used.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import reduce
+from operator import add, mul
+from typing import Any, NamedTuple
+
+from flint import arb, arb_series, ctx, fmpq, fmpz
+
+from .conditions import Inapplicable, Unproved
+from .derivative import derivative
+from .enclosure import Enclosure
+from .expr import Expr
+from .interval import Interval, point
+from .limits import spend
+from .numbers import Number, ball, whole
+from .primitives import primitive_of
+
+MAX_ORDER = 30
+
+
+class Bound(NamedTuple):
+    """`above` holds every value; `changes` is how much each variable may move the value."""
+
+    above: Interval
+    changes: dict[str, Interval]
+
+
+def lower_bound(tree: Expr, box: Mapping[str, Interval], order: int) -> Bound:
+    """Order 1 and 2 work in all variables; a higher order needs a single one."""
+    box = {name: box[name] for name in sorted(tree.free)}
+    slopes = {}
+    for name, extent in box.items():
+        if extent.lo is not None and extent.hi is not None and extent.exact() is None:
+            with suppress(Inapplicable):
+                slopes[name] = derivative(tree, name)
+    try:
+        closed = {name: Interval(extent.lo, extent.hi) for name, extent in box.items()}
+        whole_box, gradient = _gradient(tree, slopes, closed)
+        box = closed
+        for name, slope in list(gradient.items()):  # the least value then lies on a face
+            end = box[name].lo if slope.nonnegative() else box[name].hi
+            if end is not None and (slope.nonnegative() or slope.nonpositive()):
+                box[name] = point(end)
+                del slopes[name]
+        if len(slopes) < len(gradient):
+            whole_box, gradient = _gradient(tree, slopes, box)
+    except Unproved:
+        whole_box, gradient = _gradient(tree, slopes, box)
+    centres = {name: _centre(box[name]) for name in slopes}
+    offsets = {name: box[name] - point(centre) for name, centre in centres.items()}
+    at_centre = Enclosure({**box, **{name: point(centre) for name, centre in centres.items()}})
+    changes = {name: gradient[name] * offsets[name] for name in slopes}
+    found = whole_box(tree)
+    if not found.positive():
+        found = found.meet(reduce(add, changes.values(), at_centre(tree)))
+    if order == 2 and not found.positive():
+        found = found.meet(_second_order(tree, slopes, offsets, whole_box, at_centre))
+    elif order > 2 and len(slopes) == 1 and not found.positive():
+        (name,) = slopes
+        found = found.meet(_series_form(tree, name, box, centres[name], min(order, MAX_ORDER)))
+    return Bound(Interval(found.lo, None), changes)
+
+
+def _gradient(
+    tree: Expr, slopes: dict[str, Expr], box: Mapping[str, Interval]
+) -> tuple[Enclosure, dict[str, Interval]]:
+    enclosure = Enclosure(dict(box))
+    enclosure(tree)
+    return enclosure, {name: enclosure(slope) for name, slope in slopes.items()}
+
+
+def _centre(extent: Interval) -> Number:
+    if extent.lo is None or extent.hi is None:
+        raise Inapplicable("an unbounded range has no centre")
+    return (extent.lo + extent.hi) / 2
+
+
+def _second_order(
+    tree: Expr,
+    slopes: dict[str, Expr],
+    offsets: dict[str, Interval],
+    whole_box: Enclosure,
+    at_centre: Enclosure,
+) -> Interval:
+    found = at_centre(tree)
+    for name, slope in slopes.items():
+        found += at_centre(slope) * offsets[name]
+        found += whole_box(derivative(slope, name)) * offsets[name].power(fmpz(2)) * _HALF
+        for other in slopes:
+            if other < name:
+                found += whole_box(derivative(slope, other)) * (offsets[name] * offsets[other])
+    return found
+
+
+def _series_form(
+    tree: Expr, name: str, box: Mapping[str, Interval], centre: Number, order: int
+) -> Interval:
+    """The Taylor polynomial at the centre, with Lagrange's remainder."""
+    offset = box[name] - point(centre)
+    before, ctx.cap = ctx.cap, order + 1
+    try:
+        near = _Series(name, ball(centre), box, order + 1)(tree)
+        wide = _Series(name, ball(box[name].as_number()), box, order + 1)(tree)
+    except (ValueError, ZeroDivisionError):
+        raise Inapplicable("a series divides by a ball that holds 0") from None
+    finally:
+        ctx.cap = before
+    coefficients = [near[k] for k in range(order)] + [wide[order]]
+    terms = (Interval(c.lower(), c.upper()) * offset.power(fmpz(k)) for k, c in enumerate(coefficients))
+    return reduce(add, terms)
+
+
+class _Series:
+    """Taylor coefficients in one variable, at every point of a ball."""
+
+    def __init__(self, name: str, at: arb, box: Mapping[str, Interval], length: int) -> None:
+        self.name, self.at, self.length, self.others = name, at, length, Enclosure(box)
+        self._done: dict[Expr, Any] = {}
+
+    def __call__(self, tree: Expr) -> Any:
+        if tree not in self._done:
+            spend(2)
+            found = self._compute(tree)
+            # FLINT shortens a series when it cancels a zero, and reads missing terms as 0.
+            if found.prec < self.length or not all(c.is_finite() for c in found.coeffs()):
+                raise Inapplicable("a series is not finite")
+            self._done[tree] = found
+        return self._done[tree]
+
+    def _compute(self, tree: Expr) -> Any:
+        op, args = tree.op, tree.args
+        if self.name not in tree.free:
+            return arb_series([ball(self.others(tree).as_number())], prec=self.length)
+        if op == "var":
+            return arb_series([self.at, 1], prec=self.length)
+        if op in ("add", "mul"):
+            return reduce(add if op == "add" else mul, map(self, args))
+        if op == "neg":
+            return -self(args[0])
+        if op == "div":
+            return self(args[0]) / self(args[1])
+        if op == "require":
+            return self(args[1])
+        if op == "pow":
+            n = None if args[1].free else whole(self.others(args[1]).as_number())
+            if n is None or abs(n) > 64:
+                return (self(args[0]).log() * self(args[1])).exp()
+            power = reduce(mul, [self(args[0])] * abs(int(n)), arb_series([1], prec=self.length))
+            return power if n >= 0 else 1 / power
+        if op in ("exp", "log", "sqrt", "sin", "cos", "atan", "erf", "erfc"):
+            return getattr(self(args[0]), op)()
+        if op == "Phi":
+            return (self(args[0]) / -arb(2).sqrt()).erfc() / 2
+        unfold = None if op in ("cases", "sum") else primitive_of(tree).unfold
+        if unfold is None:
+            raise Inapplicable(f"no series of {op} is known")
+        return self(unfold(*args))
+
+
+_HALF = point(fmpq(1, 2))
