@@ -1,0 +1,6 @@
+"""Ranges that recur throughout the paper."""
+
+POSITIVE = "(0, oo)"
+NONNEGATIVE = "[0, oo)"
+UNIT = "(0, 1)"
+COUNT = "int [1, oo)"

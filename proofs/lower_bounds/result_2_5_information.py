@@ -1,0 +1,39 @@
+"""Claim 2.5: pure privacy bounds mutual information
+
+An eps-private mechanism on databases of size at most n reveals at most 3 eps n bits. The claim
+holds; comparing each database with the empty one gives eps n, and that constant is sharp.
+"""
+
+from functools import partial
+
+import exactdp as xd
+
+from ._ranges import COUNT, POSITIVE, UNIT
+
+claim = partial(xd.claim, cite="Claim 2.5", step="claim-2.5")
+
+against_the_empty_database = claim(
+    "binary_kl(p, q, 2) <= t",
+    over={"p": UNIT, "q": UNIT, "t": POSITIVE},
+    assume=["log2(p/q) <= t", "log2((1 - p)/(1 - q)) <= t"],
+    note="Information is at most the mean divergence from the empty database; here t = eps n.",
+    neighbour="binary_kl(p, q, 2) <= t/2",
+)
+two_databases = claim(
+    "1 - binary_entropy(1/(1 + 2^(2*eps*n)), 2) <= 3*eps*n",
+    over={"eps": POSITIVE, "n": COUNT},
+    note="What randomized response reveals about two databases 2n apart.",
+    neighbour="1 - binary_entropy(1/(1 + 2^(2*eps*n)), 2) <= eps*n/4",
+)
+many_databases = claim(
+    "binary_kl(2^eps/(2^eps + 1), 1/(2^eps + 1), 2) <= eps < 3*eps",
+    over={"eps": POSITIVE},
+    note="What randomized response reveals about one element of 2^eps + 1 types.",
+    neighbour="binary_kl(2^eps/(2^eps + 1), 1/(2^eps + 1), 2) <= 0.99*eps",
+)
+JOINT = "[4/18, 1/18, 1/18, 1/18, 4/18, 1/18, 1/18, 1/18, 4/18]"
+three_types = claim(
+    f"mutual_information({JOINT}, 3, 2) <= 3",
+    says="at eps = n = 1, randomized response on 3 types reveals at most 3 bits",
+    neighbour=f"mutual_information({JOINT}, 3, 2) <= 0.33",
+)

@@ -1,0 +1,83 @@
+"""Claim 3.1: random signs separate databases
+
+Equation (1) gives a sum of m signs a 9/10 chance of reaching sqrt(m)/10. That fails for many
+m <= 1013, and the best constant is 1/2. The claim has room for this, and keeps all its constants.
+"""
+
+from functools import cache, partial
+
+import exactdp as xd
+from exactdp import constructions as c
+
+from ._ranges import COUNT, NONNEGATIVE
+
+equation = partial(xd.claim, cite="Claim 3.1, (1)", step="claim-3.1-eq1")
+claim = partial(xd.claim, cite="Claim 3.1", step="claim-3.1")
+REACHES = "sign_sum_tail_weak(m, sqrt(m)/10)"
+
+nine_tenths = equation(
+    f"{REACHES} >= 9/10",
+    over={"m": COUNT},
+    at={"m": 2},
+    fault="wrong constant",
+    survives=True,
+    note="Here m = Delta/a. The Chernoff step below also holds with 1/2.",
+)
+one_half = equation(
+    f"{REACHES} >= 1/2",
+    over={"m": "int [1, 1013]"},
+    role="repair",
+    neighbour=f"{REACHES} > 1/2",
+)
+nine_tenths_later = equation(
+    f"{REACHES} >= 9/10",
+    over={"m": "int [1014, 1600]"},
+    role="repair",
+    neighbour={"m": "int [1013, 1600]"},
+)
+largest_atom = equation(
+    "binomial(2*j, j)/4^j <= sqrt(2/(pi*2*j))",
+    over={"j": COUNT},
+    role="repair",
+    note="The likeliest value of a sum of 2j or 2j - 1 signs.",
+    neighbour="binomial(2*j, j)/4^j <= sqrt(2/(pi*(2*j + 1)))",
+)
+atoms_near_zero = equation(
+    "(sqrt(m)/10 + 1) * sqrt(2/(pi*m)) <= 1/10",
+    over={"m": "int [1600, oo)"},
+    role="repair",
+    note="At most sqrt(m)/10 + 1 values fall short, so (1) holds for every m >= 1014.",
+    neighbour={"m": "int [1500, oo)"},
+)
+
+few_rows = claim(
+    "binomial_cdf(k, p, ceil(k/40) - 1) < 2^(-k/10)",
+    over={"p": "{1/2, 9/10}", "k": "int [1, 400]"},
+    neighbour="binomial_cdf(k, p, ceil(k/40) - 1) < 2^(-0.9*k)",
+)
+chernoff = claim(
+    "chernoff_lower_tail(k, p, k/40) < 2^(-k/10)",
+    over={"p": "[1/2, 9/10]", "k": COUNT},
+    note="At p = 1/2 the best exponent is 0.831...",
+    neighbour="chernoff_lower_tail(k, p, k/40) < 2^(-0.84*k)",
+)
+pairs = claim(
+    "2^(2*s) <= 2^(k/10)",
+    over={"s": NONNEGATIVE, "k": COUNT},
+    assume="k >= 20*s",
+    neighbour="2^(2*s) <= 2^(k/11)",
+)
+
+
+@cache
+def answers():
+    """Of 2^4 databases with entries 0 or a = 5, which are Delta = 15 apart."""
+    signs = c.random_query(20 * 4, 7, seed=1)
+    return [c.answer(signs, [5 * bit for bit in word]) for word in c.greedy_code(7, 3)]
+
+
+instance = claim(
+    lambda: xd.chain(c.separation(answers(), "1/40"), ">=", "sqrt(15*5)/10"),
+    says="80 rows keep 16 databases sqrt(Delta a)/10 apart in a fortieth of the rows",
+    neighbour=lambda: xd.chain(c.separation(answers(), "9/10"), ">=", "sqrt(15*5)/10"),
+)
