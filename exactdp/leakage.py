@@ -151,7 +151,8 @@ def _query(given: Any) -> Callable[[Any], Expr]:
     def answer(secret: Any) -> Expr:
         if table is not None and secret not in table:
             raise ExactDPError(f"the query has no answer for {repr(secret)[:60]}; add one")
-        return plain(_tree(given(secret) if table is None else table[secret]))
+        value = given(secret) if table is None else table[secret]
+        return plain(_tree(int(value) if isinstance(value, bool) else value))
 
     return answer
 

@@ -34,15 +34,16 @@ def collect(paths: Iterable[str | Path]) -> list[Row]:
     for folder, members in folders.items():
         with _as_package(folder) as package, recording() as recorded:
             about = _run(package, folder / "__init__.py")
-            for stray in recorded.get(package, []):
-                where = place(stray.file, stray.line)
-                raise ExactDPError(
-                    f"{where}: __init__.py may hold no claim; move it to another file"
-                )
             for file in members:
                 module = _run(f"{package}.{file.stem}", file)
                 found[file] = recorded.get(module.__name__, [])
                 _describe(found[file], file, module, about)
+            for first, *_ in recorded.values():
+                if Path(first.file).name.startswith("_") and Path(first.file) not in members:
+                    raise ExactDPError(
+                        f"{place(first.file, first.line)}: a file whose name starts with _ is not "
+                        "audited; move this claim to another file"
+                    )
     rows = [row for file in files for row in found[file]]
     _part_namesakes(rows)
     return rows
@@ -125,8 +126,18 @@ def _run(name: str, file: Path) -> ModuleType:
     module.__file__, module.__package__ = str(file), name.partition(".")[0]
     module.__loader__ = SourceFileLoader(name, str(file))
     with blaming(str(file)), redirect_stdout(sys.stderr):
-        exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+        exec(compile(_source(file), str(file), "exec", dont_inherit=True), vars(module))
     return module
+
+
+def _source(file: Path) -> str:
+    try:
+        text = importlib.util.decode_source(file.read_bytes())
+    except (SyntaxError, UnicodeError):
+        text = None
+    if text is None or "\0" in text:
+        raise ExactDPError("Python cannot read this file's encoding; save it as UTF-8")
+    return text
 
 
 @contextmanager
