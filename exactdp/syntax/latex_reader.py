@@ -1,0 +1,303 @@
+"""Reads an expression or a claim from LaTeX. It consumes all of its input, or refuses."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import pairwise
+
+from ..kernel.conditions import MIRROR, NEGATION
+from ..kernel.errors import ExactDPError, LimitError
+from ..kernel.expr import ONE, PI, ZERO, E, Expr, call, cases, node, num, var
+from ..kernel.formula import ARITY, Formula, apply_function, check_size
+from ..kernel.limits import MAX_NESTING, MAX_TEXT_LENGTH
+from ..kernel.statement import Claim
+from .latex_bars import with_bars_paired
+from .latex_grammar import Node, Part, ambiguous, parse, quoted, refusal
+from .latex_layout import RELATIONS
+from .latex_lexer import Lexeme, lex
+from .latex_macros import expanded
+from .latex_products import Product, head, holds_symbol, is_symbol, sole_factor
+from .latex_rows import claims
+from .latex_tokens import Source, Token, scan
+from .tokens import decimal_literal
+
+_BRACKETS = {
+    "()": None, "[]": None, r"\{\}": None,
+    r"\lvert\rvert": "abs", r"\lfloor\rfloor": "floor", r"\lceil\rceil": "ceil",
+}  # fmt: skip
+_ALIASES = {"ln": "log", "arctan": "atan", "Gamma": "gamma"}
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
+_INVERSES = {"Phi": "Phi_inv", "erf": "erfinv"}
+_DOLLARS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
+
+
+class Reader:
+    def __init__(self, table: Mapping[str, Formula], declared: Collection[str]) -> None:
+        self.table, self.declared = table, frozenset(declared)
+        self.functions = {*ARITY, *table, *_ALIASES, *_RECIPROCALS, "cot"}
+        self.plain_variables = set(declared)  # the names that surely are no functions
+        self.indices: frozenset[str] = frozenset()
+        self.depth = 0
+
+    def read(self, tokens: list[Token]) -> Expr | Claim:
+        lexemes = with_bars_paired(lex(tokens, self.functions))
+        if not lexemes:
+            raise tokens[0].error("a value is missing here")
+        self.plain_variables.update(
+            one.meaning
+            for one, after in pairwise([*lexemes, lexemes[0]._replace(kind="end")])
+            if one.kind == "NAME" and after.kind not in ("OPEN", "RAISED", "LBRACE")
+        )
+        return self.chain(parse(lexemes))
+
+    @contextmanager
+    def deeper(self, *indices: str) -> Iterator[None]:
+        outer, self.indices = self.indices, self.indices.union(indices)
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise LimitError(f"the formula nests deeper than the limit of {MAX_NESTING}")
+        yield
+        self.indices, self.depth = outer, self.depth - 1
+
+    def chain(self, chain: Node) -> Expr | Claim:
+        sides = tuple(self.sum(side) for side in chain.parts[::2])
+        relations = tuple(RELATIONS[relation.meaning] for relation in chain.parts[1::2])
+        return Claim(sides, relations) if relations else sides[0]
+
+    def sum(self, whole: Node) -> Expr:
+        terms: list[Expr] = []
+        indices: set[str] = set()
+        negative = False
+        for part in whole.parts:
+            if part.kind == "SIGN":
+                negative = part.meaning == "-"
+                continue
+            product = Product(self, part, stands_alone=len(whole.parts) == 1)
+            term = product.read()
+            if strays := term.free & indices:
+                raise refusal(
+                    part,
+                    rf"{min(strays)} lies beyond its \sum; put the sum or its terms in brackets",
+                )
+            indices |= product.indices - self.indices
+            terms.append(-term if negative else term)
+        return check_size(node("add", *terms) if len(terms) > 1 else terms[0])
+
+    def braces(self, braces: Node) -> Expr:
+        inside = braces.parts[1]
+        if inside.kind == "stacked":
+            top, bar, bottom = inside.parts
+            kind = "div" if bar.meaning == r"\over" else "binomial"
+            return node(kind, self.sum(top), self.sum(bottom))
+        if len(inside.parts) > 1:
+            raise refusal(inside.parts[1], "a comparison has no place inside braces")
+        return self.sum(inside.parts[0])
+
+    def factor(self, factor: Node) -> Expr:
+        atom, *scripts = factor.parts
+        if scripts and scripts[0].kind == "POSITIVE" and atom.kind != "bracket":
+            raise refusal(scripts[0], "for a positive part write (x)_+; a name cannot hold a +")
+        if atom.kind == "bracket" and holds_symbol(atom) and atom.parts[0].meaning in ("[", r"\{"):
+            if not scripts or scripts[0].kind != "POSITIVE":
+                raise refusal(atom, rf"{quoted(atom)} has several meanings; write (x) or \lfloor")
+        return self.scripted(self.atom(atom), scripts)
+
+    def atom(self, atom: Part) -> Expr:
+        if isinstance(atom, Lexeme):
+            return self.symbol(atom)
+        if atom.kind == "braces":
+            return self.braces(atom)
+        if atom.kind == "cases":
+            return self.cases([part for part in atom.parts if part.kind == "case"])
+        if atom.kind == "bracket":
+            fence = self.fence(atom)
+            if len(atom.parts) != 3:
+                raise refusal(atom, "these brackets must hold one value; is this an unknown call?")
+            inside = self.sum(atom.parts[1])
+            return inside if fence is None else call(fence, inside)
+        values = [self.braces(part) for part in atom.parts if part.kind == "braces"]
+        if atom.kind == "fraction":
+            return node("div" if atom.parts[0].meaning == r"\frac" else "binomial", *values)
+        return call("sqrt", values[0]) if len(values) == 1 else _root(*values)
+
+    def symbol(self, lexeme: Lexeme) -> Expr:
+        name = lexeme.meaning
+        if lexeme.kind == "NUMBER":
+            return decimal_literal(name)
+        if lexeme.kind == "EULER":
+            return E
+        if lexeme.kind == "CONSTANT" and name not in self.declared | self.indices:
+            return E if name == "e" else PI
+        if lexeme.letters & self.indices:
+            raise refusal(
+                lexeme, f"{lexeme.written} is a different unknown in each term of the sum"
+            )
+        return var(name)
+
+    def fence(self, bracket: Node) -> str | None:
+        opening, closing = bracket.parts[0], bracket.parts[-1]
+        if opening.meaning + closing.meaning not in _BRACKETS:
+            raise refusal(closing, f"{closing.written} does not match {opening.written}")
+        return _BRACKETS[opening.meaning + closing.meaning]
+
+    def scripted(self, value: Expr, scripts: list[Part]) -> Expr:
+        for position, script in enumerate(scripts):
+            if position and (script.kind != "script" or scripts[position - 1].kind == "script"):
+                raise refusal(script, "it is unclear what this applies to; add brackets")
+            if script.kind == "BANG":
+                value = call("factorial", value)
+            elif script.kind == "POSITIVE":
+                value = call("max", value, ZERO)
+            elif script.parts[0].kind == "LOWERED":
+                raise refusal(script, r"a subscript is read only on a letter, on \log and on \sum")
+            else:
+                value = value ** self.exponent(script)
+        return value
+
+    def exponent(self, script: Node) -> Expr:
+        factor = sole_factor(script.parts[1])
+        if factor is not None and len(factor.parts) == 1 and head(factor).kind == "bracket":
+            if head(factor).parts[0].meaning == "(" and holds_symbol(head(factor)):
+                raise refusal(script, "this could be an index or a power; drop its brackets")
+        return self.braces(script.parts[1])
+
+    def scripts(self, factor: Node) -> dict[str, Node]:
+        found = {part.parts[0].kind: part for part in factor.parts[1:] if part.kind == "script"}
+        if len(found) < len(factor.parts) - 1:
+            raise refusal(factor.parts[-1], "this has no meaning here; put it after the argument")
+        return found
+
+    def check_function(self, function: Node) -> None:
+        name = head(function).meaning
+        if name not in self.functions:
+            raise refusal(function, f"unknown function {name}; write it out")
+        if "LOWERED" in self.scripts(function) and name != "log":
+            raise refusal(function, f"{name} takes no subscript; list its arguments in brackets")
+
+    def arguments(self, name: str, bracket: Node) -> tuple[Expr, ...]:
+        self.fence(bracket)
+        formula = self.table.get(name)
+        wants_list = [each in formula.lists for each in formula.parameters] if formula else []
+        found = []
+        for position, part in enumerate(bracket.parts[1:-1:2]):
+            factor = sole_factor(part) if wants_list[position : position + 1] == [True] else None
+            if factor is not None and len(factor.parts) == 1 and head(factor).kind == "bracket":
+                is_list = self.fence(head(factor)) is None
+                items = self.arguments("", head(factor))
+                found.append(node("list", *items) if is_list else self.sum(part))
+            else:
+                found.append(self.sum(part))
+        return tuple(found)
+
+    def applied(self, function: Node, args: tuple[Expr, ...]) -> Expr:
+        written, scripts = head(function).meaning, self.scripts(function)
+        name = _ALIASES.get(written, written)
+        power = self.exponent(scripts["RAISED"]) if "RAISED" in scripts else None
+        if power is -ONE:
+            if _INVERSES.get(name) not in self.table:
+                plain = head(function).written
+                raise ambiguous([function], f"1/{plain}(...)", "the inverse function by its name")
+            name, power = _INVERSES[name], None
+        if len(args) != 1 and name in ("log", "cot", *_RECIPROCALS):
+            raise refusal(function, f"{written} takes one argument")
+        if "LOWERED" in scripts:
+            base = self.braces(scripts["LOWERED"].parts[1])
+            name, args = ("log2", args) if base is num(2) else (name, (*args, base))
+        try:
+            value = _called(name, args, self.table)
+        except ExactDPError as error:
+            raise refusal(function, str(error)) from None
+        return value if power is None else value**power
+
+    def limits(self, sign: Node) -> tuple[str, Expr, Expr]:
+        r"""Reads \sum_{i=a}^{b} and \sum_{a \le i \le b}."""
+        scripts = self.scripts(sign)
+        below = scripts["LOWERED"].parts[1].parts[1].parts if "LOWERED" in scripts else []
+        relations = [part.meaning for part in below[1::2]]
+        letters = ("NAME", "CONSTANT")
+        if "RAISED" in scripts and relations == ["="] and is_symbol(below[0], letters):
+            index, ends = below[0], (self.sum(below[2]), self.braces(scripts["RAISED"].parts[1]))
+        elif len(scripts) == 1 and relations == [r"\le"] * 2 and is_symbol(below[2], letters):
+            index, ends = below[2], (self.sum(below[0]), self.sum(below[4]))
+        else:
+            raise refusal(sign, r"a sum needs both of its limits, as in \sum_{i=0}^{n}")
+        return head(sole_factor(index)).meaning, *ends
+
+    def cases(self, rows: list[Node]) -> Expr:
+        tests: list[list[Expr]] = []
+        for row in rows:
+            test = None if row.parts[-1].kind == "ELSE" else self.chain(row.parts[-1])
+            if isinstance(test, Claim):
+                pairs = zip(test.relations, pairwise(test.sides), strict=True)
+                tests.append([node(relation, *sides) for relation, sides in pairs])
+            elif test is not None or row is not rows[-1]:
+                raise refusal(row.parts[-1], "each case but the last needs a comparison")
+        if len(tests) == len(rows) and not _exhaustive(tests):
+            raise refusal(rows[-1], r"end the cases with \text{otherwise}, so that none is missed")
+        value = self.sum(rows[-1].parts[0])
+        for row, links in reversed(list(zip(rows[:-1], tests, strict=False))):
+            then = self.sum(row.parts[0])
+            for link in reversed(links):
+                then = check_size(cases(link, then, value))
+            value = then
+        return value
+
+
+def _exhaustive(tests: list[list[Expr]]) -> bool:
+    if [len(links) for links in tests] != [1, 1]:
+        return False
+    (first,), (second,) = tests
+    opposite = NEGATION[first.op]
+    return second in (node(opposite, *first.args), node(MIRROR[opposite], *first.args[::-1]))
+
+
+def _root(degree: Expr, radicand: Expr) -> Expr:
+    return radicand ** (ONE / degree)
+
+
+def _called(name: str, args: tuple[Expr, ...], table: Mapping[str, Formula]) -> Expr:
+    if name == "cot":
+        return call("cos", *args) / call("sin", *args)
+    if name in _RECIPROCALS:
+        return ONE / call(_RECIPROCALS[name], *args)
+    return apply_function(name, args, table)
+
+
+def _without_comments(source: Source) -> list[Token]:
+    tokens = list(scan(source))
+    if tokens and tokens[-1].text[0] == "%" and source.text.endswith(tokens[-1].text):
+        raise tokens[-1].error("% would drop the rest of the line; remove it, or end the line")
+    return [token for token in tokens if token.text[0] != "%" and token.text != r"\par"]
+
+
+def _without_dollars(tokens: list[Token]) -> list[Token]:
+    for _ in range(2):
+        stop = len(tokens) - (len(tokens) > 2 and tokens[-1].text in (".", ",", ";"))
+        if stop > 1 and _DOLLARS.get(tokens[0].text) == tokens[stop - 1].text:
+            tokens = tokens[1 : stop - 1]
+    return tokens
+
+
+def read_latex(
+    text: str, table: Mapping[str, Formula], declared: Collection[str] = ()
+) -> Expr | Claim:
+    r"""An expression, or a claim if it compares. `declared` names shadow `e` and `\pi`."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LimitError(f"the text is longer than the limit of {MAX_TEXT_LENGTH} characters")
+    if control := re.search("[\a\b\f\v]|\t[a-z]|\r(?!\n)", text):
+        if control[0][0] != "\t" or re.match(
+            "\t(frac|imes|ext|heta|au|an|ilde)", text[control.start() :]
+        ):
+            raise Token("", Source(text), control.start()).error(
+                "Python turned a backslash here into a control character; write r'...'"
+            )
+    found = claims(_without_dollars(expanded(_without_comments(Source(text)), {})))
+    if not found:
+        raise ExactDPError(r"the text is empty; write a formula such as \ln(1+x) \le x")
+    if len(found) > 1:
+        raise (
+            found[1]
+            .tokens[0]
+            .error("a second claim starts here; give one claim or chain at a time")
+        )
+    return Reader(table, declared).read(found[0].tokens)

@@ -1,0 +1,119 @@
+"""Joins the rows of a display into claims, and sets aside the words that stand beside them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .latex_layout import RELATIONS, ROW, TEXTS, cleaned, outermost, split
+from .latex_tokens import TOUCHING, WIDE, Token
+
+_SIGNS = ("+", "-")
+_BINARY = frozenset({*_SIGNS, "/", r"\cdot", r"\times", *RELATIONS})
+_WORDS = r"[( ]*\\[a-z]+ ?\{[( ]*"
+_CONDITION = re.compile(rf"[( ]*\\forall|{_WORDS}(for|if|when|whenever|where|with|provided)\b")
+_REASON = re.compile(rf"{_WORDS}(since|by|because|as|using|from)\b", re.IGNORECASE)
+
+
+class Written(NamedTuple):
+    """One claim on one row, and conditions such as `for x > 0` that were printed beside it."""
+
+    tokens: list[Token]
+    conditions: list[str]
+
+
+def _compares(tokens: list[Token]) -> bool:
+    return any(token.text in RELATIONS for _, token in outermost(tokens))
+
+
+def _trimmed(row: list[Token]) -> list[Token]:
+    """Without closing punctuation."""
+    end = len(row)
+    while end and row[end - 1].text == "&":
+        end -= 1
+    is_dots = [token.text for token in row[end - 2 : end]] == [".", "."]
+    return row[: end - 1 if end and row[end - 1].text in (".", ",", ";") and not is_dots else end]
+
+
+def _remark_start(row: list[Token]) -> int | None:
+    for position, token in outermost(row):
+        if not position or row[position - 1].text in _BINARY:
+            continue
+        set_off = token.gap == WIDE or row[position - 1].text == "&"
+        inside = row[position + 1 :][:1] if token.text == "(" and set_off else []
+        is_words = any(each.text in TEXTS for each in (token, *inside))
+        if token.text == r"\forall" or is_words:
+            return position
+    return None
+
+
+def _without_remark(row: list[Token], conditions: list[str]) -> list[Token]:
+    """A reason that is set off at the right is dropped; a condition joins the domain."""
+    start = _remark_start(row)
+    if start is None:
+        return row
+    rest = _trimmed(row[start:])
+    text = "".join(" " * bool(token.gap) + token.text for token in rest).strip()
+    if _CONDITION.match(text):
+        text = re.sub(r"\\(?:text[a-z]*|mbox) ?\{([^{}]*)\}", r" \1 ", text).strip()
+        conditions.append(text[1:-1] if text[0] == "(" else text)
+        return row[:start]
+    set_off = row[start].gap == WIDE or row[start - 1].text == "&"
+    is_reason = _REASON.match(text) or not _compares(rest)
+    return row[:start] if set_off and is_reason and _compares(row[:start]) else row
+
+
+def _starts_anew(so_far: list[Token], row: list[Token]) -> bool:
+    first = next(token for token in row if token.text != "&")
+    if so_far[-1].text in _BINARY or not _compares(row):
+        return False
+    if first.text in _SIGNS and (row[0].text == "&" or all(token.text != "&" for token in row)):
+        raise first.error(
+            "this line could go on with the one above or start a new claim; "
+            "move its sign to the end of the line above, or its relation to a line of its own"
+        )
+    return first.text in _SIGNS or first.text not in _BINARY
+
+
+def _check_one_claim(row: list[Token]) -> None:
+    r"""`a < b \quad -c < d` must not be read as one chain."""
+    compared, suspect, before = False, None, ""
+    for position, token in outermost(row):
+        apart = token.gap == WIDE or row[position - 1].text == "&"
+        if token.text in RELATIONS:
+            if suspect is not None:
+                raise suspect.error("two claims seem to share this line; give each its own")
+            compared = True
+        elif compared and apart and token.text in _SIGNS and before not in RELATIONS:
+            suspect = token
+        before = before if token.text == "&" else token.text
+
+
+def _joined(row: list[Token]) -> Iterator[Token]:
+    """A break between columns or rows becomes a wide gap, which no product may span."""
+    gap, in_cases = WIDE, 0
+    for token in row:
+        in_cases += (token.text == r"\begin") - (token.text == r"\end")
+        if token.text in ("&", ROW) and not in_cases:
+            gap = WIDE
+        else:
+            yield token.spaced(gap)
+            gap = TOUCHING
+
+
+def claims(tokens: list[Token], remarks: bool = False) -> list[Written]:
+    """The separate claims of a display. `remarks` allows words beside them."""
+    found: list[Written] = []
+    complete = False
+    for row in split(cleaned(tokens), ROW):
+        conditions: list[str] = []
+        row = _trimmed(_without_remark(row, conditions) if remarks else row)
+        if any(token.text != "&" for token in row):
+            if not found or (complete and _starts_anew(found[-1].tokens, row)):
+                found.append(Written([], []))
+                complete = False
+            _check_one_claim(row)
+            found[-1].tokens.extend(_joined(row))
+            complete = complete or _compares(row)
+        if found:
+            found[-1].conditions.extend(conditions)
+    return found
