@@ -56,7 +56,9 @@ def lp_decode(query: object, answers: object) -> Decoding:
     """A real database whose answers are nearest, in l1, to the noisy ones."""
     matrix = to_matrix(query, "query")
     noisy = to_vector(answers, "answers", len(matrix))
-    return Decoding(matrix, noisy, *optimal_pair(matrix, noisy))
+    solution, dual = optimal_pair(matrix, noisy)
+    # Held to the limits of input, so that the certificate can be read back.
+    return Decoding(matrix, noisy, to_vector(solution, "the solution"), to_vector(dual, "the dual"))
 
 
 def verify_decoding(certificate: object) -> Decoding:
@@ -70,7 +72,10 @@ def verify_decoding(certificate: object) -> Decoding:
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise CertificateError("this is not a stored decoding; pass lp_decode(...).certificate")
     if data.get("version") != VERSION:
-        raise CertificateError(f"this release reads decodings of version {VERSION}; upgrade it")
+        raise CertificateError(
+            f"the decoding has version {repr(data.get('version'))[:20]}, but this release reads "
+            f"version {VERSION}; upgrade exactdp, or decode again"
+        )
     try:
         matrix = to_matrix(data.get("query"), "query")
         lengths = {"answers": len(matrix), "solution": len(matrix[0]), "dual": len(matrix)}

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from ..kernel.limits import spend
 from .instances import MAX_CASES, MAX_OPERATIONS, Point, subset_count, to_whole, within
 
-MAX_COMPARISONS = 300_000_000  # of machine integers
+MAX_COMPARISONS = 100_000_000  # of machine integers
 
 
 def histograms(universe: object, size: object) -> list[Point]:
@@ -56,11 +56,12 @@ def greedy_packing(universe: object, size: object, distance: object) -> list[Poi
 def _greedy(points: list[Point], distance: int) -> Iterator[Point]:
     import numpy as np
 
-    left = np.array(points, dtype=np.int32)  # entries are below MAX_CASES
+    left = np.array(points, dtype=np.int32).T.copy()  # a point to a column, for speed
     compared = 0
-    while len(left):
+    while left.size:
         spend()
         compared += left.size
         within(compared, "the comparisons of the greedy choice", MAX_COMPARISONS)
-        yield tuple(left[0].tolist())
-        left = left[np.abs(left - left[0]).sum(axis=1) >= min(distance, 2 * MAX_CASES + 1)]
+        yield tuple(left[:, 0].tolist())
+        gaps = np.abs(left - left[:, :1]).sum(axis=0, dtype=np.int32)  # at most 2 MAX_CASES
+        left = left.compress(gaps >= min(distance, 2 * MAX_CASES + 1), axis=1)

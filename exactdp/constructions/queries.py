@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from itertools import combinations
+from math import comb
 
 from flint import fmpq
 
@@ -63,12 +64,13 @@ def lipschitz_constant(centres: object, radius: object) -> fmpq:
     The map is 0 away from the centres, so a walk over its support meets every move.
     """
     points, reach = to_points(centres, "centres"), to_bounded(radius, "radius", 0)
-    cost = 2 * len(points) * len(points[0]) ** 2
+    d = len(points[0])
+    support = len(points) * _ball_size(d, int(reach.ceil()) - 1)
+    within(support, "the databases near the centres")
+    within(support * 2 * len(points) * d * d, "the operations near the centres", MAX_OPERATIONS)
     seen, waiting, most = set(points), list(points), fmpq(0)
     while waiting:
         spend()
-        within(len(seen), "the databases near the centres")
-        within(len(seen) * cost, "the operations near the centres", MAX_OPERATIONS)
         z = waiting.pop()
         here = _heights(points, reach, z)
         for neighbour in _neighbours(z):
@@ -78,6 +80,15 @@ def lipschitz_constant(centres: object, radius: object) -> fmpq:
                 seen.add(neighbour)
                 waiting.append(neighbour)
     return most
+
+
+def _ball_size(dimension: int, radius: int) -> int:
+    """How many integer vectors have at most this l1 norm."""
+    size = 1
+    for i in range(1, min(dimension, radius) + 1):
+        size += 2**i * comb(dimension, i) * comb(radius, i)
+        within(size, "the databases near a centre")
+    return size
 
 
 def _neighbours(z: Point) -> Iterator[Point]:

@@ -1,17 +1,26 @@
 """The least singular value of a matrix, and the Euclidean-section constant of its range."""
 
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from ..kernel.errors import ExactDPError
 from ..kernel.expr import Expr, call, num
 from ..kernel.limits import spend
-from .instances import MAX_OPERATIONS, Matrix, subset_count, to_matrix, to_whole, total, within
+from .instances import (
+    MAX_ENTRY_BITS,
+    MAX_OPERATIONS,
+    Matrix,
+    subset_count,
+    to_matrix,
+    to_whole,
+    total,
+    within,
+)
 
 MAX_COLUMNS = 64
-MAX_PLACES = 100
+MAX_PLACES = 50
 
 
 class Bounds(NamedTuple):
@@ -21,6 +30,11 @@ class Bounds(NamedTuple):
 
 def as_flint(matrix: Matrix) -> fmpq_mat:
     within(len(matrix[0]), "the columns of the matrix", MAX_COLUMNS)
+    denominator, height = fmpz(1), 0
+    for entry in chain.from_iterable(matrix):
+        denominator, height = denominator.lcm(entry.q), max(height, entry.p.bit_length())
+        bits = len(matrix[0]) * (height + denominator.bit_length())
+        within(bits, "the bits of a determinant of the matrix", MAX_ENTRY_BITS)
     return fmpq_mat([list(row) for row in matrix])
 
 

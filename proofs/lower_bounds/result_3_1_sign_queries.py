@@ -1,7 +1,8 @@
 """Claim 3.1: random signs separate databases
 
-Equation (1) gives a sum of m signs a 9/10 chance of reaching sqrt(m)/10. That fails for many
-m <= 1013, and the best constant is 1/2. The claim has room for this, and keeps all its constants.
+Equation (1) gives a sum of m signs a 9/10 chance of reaching sqrt(m)/10. That fails for even m in
+2..62 and 402..568, and for odd m in 101..253 and 901..1013. The best constant is 1/2. The claim has
+room for this, and keeps all its constants.
 """
 
 from functools import cache, partial

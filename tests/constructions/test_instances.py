@@ -51,6 +51,7 @@ def test_bad_input_names_its_cause(call, cause):
         lambda: c.greedy_design(10**9, 10**9, 1),
         lambda: c.histograms(10**12, 0),
         lambda: c.histograms(50, 50),
+        lambda: c.greedy_packing(4, 40, 2),
         lambda: c.random_query(10**6, 10**6, seed=0),
         lambda: c.answer(repeat([1]), [1]),
         lambda: c.answer([[2**5000]], [1]),
@@ -61,6 +62,7 @@ def test_bad_input_names_its_cause(call, cause):
         lambda: c.row_product(*[[[1], [1]]] * 40),
         lambda: c.section_constant(c.random_query(60, 20, seed=0)),
         lambda: c.least_singular_value([[1] * 100]),
+        lambda: c.least_singular_value([[fmpq(1, 10**9 + i) for i in range(60)]]),
         lambda: c.algorithm_b([[1] * 4] * 500, [0] * 500, size=30, noise=1),
     ],
 )
