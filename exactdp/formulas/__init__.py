@@ -16,7 +16,8 @@ from . import (
 
 TOPICS: dict[str, list[Formula]] = {
     "Leakage on correlated data": leakage.FORMULAS,
-    "Mechanisms and accounting": gaussian.FORMULAS + accounting.FORMULAS,
+    **accounting.TOPICS,
+    "The Gaussian mechanism": gaussian.FORMULAS + accounting.TOPICS["The Gaussian mechanism"],
     "Exact tails": tails.FORMULAS + rademacher.FORMULAS,
     "Concentration bounds": concentration.FORMULAS,
     "Entropy and divergences": information.FORMULAS,
