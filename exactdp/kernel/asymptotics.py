@@ -178,8 +178,10 @@ class _Expansion:
             if value is ONE and self.derivatives:
                 return self.lead(self.simple(arg - 1))
             return _Term(log(value))
-        growing = self.lead(self.simple(term.g + term.k * log(self.t))) if term.g is not ZERO else (
-            _Term(num(-term.k), j=_ONE)
+        growing = (
+            self.lead(self.simple(term.g + term.k * log(self.t)))
+            if term.g is not ZERO
+            else (_Term(num(-term.k), j=_ONE))
         )
         return growing if term.j == 0 else self.plus(growing, _LITTLE_O_OF_L)
 

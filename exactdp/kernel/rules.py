@@ -184,7 +184,9 @@ class _Use:
         if side not in ("low", "high"):
             raise Inapplicable("a range has a low end and a high end")
         others = face.enclosure(tuple(c for c in self.lemmas if name not in c.expr.free))
-        found = limit(tree, name, segment.lo if side == "low" else segment.hi, side == "low", others)
+        found = limit(
+            tree, name, segment.lo if side == "low" else segment.hi, side == "low", others
+        )
         return self._goal(found.value, face, ">" if found.infinite else relation)
 
     def monotone(self, variable: str, side: str, strict: bool = False) -> list[Goal]:

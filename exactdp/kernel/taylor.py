@@ -111,7 +111,9 @@ def _series_form(
     finally:
         ctx.cap = before
     coefficients = [near[k] for k in range(order)] + [wide[order]]
-    terms = (Interval(c.lower(), c.upper()) * offset.power(fmpz(k)) for k, c in enumerate(coefficients))
+    terms = (
+        Interval(c.lower(), c.upper()) * offset.power(fmpz(k)) for k, c in enumerate(coefficients)
+    )
     return reduce(add, terms)
 
 

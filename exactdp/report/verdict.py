@@ -8,7 +8,7 @@ from ..kernel.errors import ExactDPError
 from ..kernel.expr import substitute
 from ..kernel.statement import Finding, Status
 from ..syntax.names import canonical
-from ..syntax.text_printer import claim_text, domain_text, point_text, statement_text, to_text
+from ..syntax.text_printer import claim_text, domain_text, exact_text, point_text, statement_text
 from .value import preview
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "undefined": 1, "unknown": 3}
@@ -100,7 +100,7 @@ class Verdict:
             "claim": self.claim,
             "domain": self.domain,
             "scope": self.scope,
-            "witness": None if point is None else {k: to_text(v) for k, v in point.items()},
+            "witness": None if point is None else {k: exact_text(v) for k, v in point.items()},
             "link": self.link,
             "reason": self.reason,
         }

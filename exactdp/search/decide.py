@@ -1,8 +1,167 @@
-from ..kernel.statement import Finding
-from ..sweep import sweep
+"""Settles a statement: by sweeping its points, or by searching for a witness and a proof in turn."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from ..kernel.conditions import Condition, Inapplicable
+from ..kernel.errors import CertificateError
+from ..kernel.expr import ZERO
+from ..kernel.interval import Empty
+from ..kernel.limits import OutOfSteps, OutOfTime, budget, spend
+from ..kernel.proof import Goal, Region, Step, goals_of
+from ..kernel.replay import check_proof, confirm
+from ..kernel.rules import oriented
+from ..kernel.statement import EmptyDomainError, Finding, Statement
+from .diagnosis import why_open
+from .guidance import Guidance, Hint
+from .plans import Situation
+from .prover import QUICK_BISECTION, Prover
+from .refuter import Refuter
+
+Result = TypeVar("Result")
+
+ALWAYS_SWEPT = 20_000  # integer ranges up to this many points are checked one by one
+SWEPT_AS_LAST_RESORT = 10**9
+# Each round: depth, steps for one bisection, steps in all, and steps for the refuter after it.
+ROUNDS = (
+    (0, QUICK_BISECTION, 60_000, 150_000),
+    (1, 25_000, 250_000, 0),
+    (0, 400_000, 450_000, 200_000),
+    (2, 25_000, 400_000, 0),
+    (3, 25_000, 300_000, 0),
+)
 
 
-def decide(statement, guidance=None, effort=1, workers=None, executor=None):
-    if statement.count is not None:
-        return sweep(statement, workers, executor)
-    return Finding(statement, "unknown", reason="the prover is not there yet")
+def decide(
+    statement: Statement,
+    guidance: Guidance | None = None,
+    effort: float = 1,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Finding:
+    count = statement.count
+    if count is None or (statement.scope == "range" and count > ALWAYS_SWEPT):
+        finding = _Search(statement, guidance or Guidance(), effort).run()
+        if finding.status != "unknown" or count is None or count > SWEPT_AS_LAST_RESORT:
+            return finding
+    from ..sweep import sweep
+
+    return sweep(statement, workers, executor)
+
+
+def _within(steps: float, task: Callable[[], Result | None]) -> Result | None:
+    with suppress(OutOfSteps, Inapplicable, Empty), budget(steps):
+        return task()
+    spend(0)
+    return None
+
+
+class _Search:
+    def __init__(self, statement: Statement, guidance: Guidance, effort: float) -> None:
+        self.statement, self.hints, self.effort = statement, guidance.hints, effort
+        self.prover, self.refuter = Prover(guidance.known), Refuter(statement)
+        self.goals = goals_of(statement)
+        self.proofs: dict[Goal, Step] = {}
+
+    def run(self) -> Finding:
+        try:
+            return self._rounds() or self._unknown("the budget of steps ran out")
+        except OutOfTime:
+            return self._unknown("the timeout passed")
+
+    def _rounds(self) -> Finding | None:
+        if found := _within(100_000 * self.effort, self.refuter.quickly):
+            return confirm(found)
+        if self.refuter.member is None:
+            self._refuse_if_empty()
+        refutations = 0
+        for depth, bisection, steps, refuting in ROUNDS:
+            self.prover.bisection_steps = int(
+                bisection * max(1, self.effort * (bisection > QUICK_BISECTION))
+            )
+            if self._prove_all(depth, steps * self.effort):
+                return self._proved()
+            if refuting:
+                found = _within(
+                    refuting * self.effort, lambda seed=refutations: self.refuter.thoroughly(seed)
+                )
+                refutations += 1
+                if found:
+                    return confirm(found)
+        return None
+
+    def _refuse_if_empty(self) -> None:
+        region = Region(self.statement.axes, self.statement.premises)
+        absurd = Goal(Condition(ZERO, ">"), region)
+        defined = self.goals[: len(region.assumptions)]
+        for goal in (*defined, absurd):
+            proof = _within(50_000, lambda goal=goal: self.prover.prove(goal, 1))
+            if proof is None or not _checks(goal, proof):
+                return
+        raise EmptyDomainError
+
+    def _prove_all(self, depth: int, steps: float) -> bool:
+        for goal in self.goals:
+            if goal not in self.proofs:
+                hints = self.hints if goal.relation != "defined" else ()
+                for each in dict.fromkeys([hints, ()]):
+                    proof = _within(
+                        steps, lambda goal=goal, each=each: self._hinted(goal, each, depth)
+                    )
+                    if proof is not None and _checks(goal, proof):
+                        self.proofs[goal] = proof
+                        break
+                else:
+                    return False
+        return True
+
+    def _hinted(self, goal: Goal, hints: tuple[Hint, ...], depth: int) -> Step | None:
+        if not hints:
+            return self.prover.prove(goal, depth)
+        situation = Situation(self.prover, Goal(oriented(goal.condition), goal.region))
+
+        def then(task: Goal) -> Step | None:
+            return self._hinted(task, hints[1:], depth)
+
+        for plan in hints[0].plans(situation):
+            if proof := self.prover.attempt(goal, replace(plan, search=then), depth):
+                return proof
+        return then(goal)
+
+    def _proved(self) -> Finding:
+        if self.refuter.member is None:
+            _within(200_000, lambda: self.refuter.thoroughly(0))
+        if self.refuter.member is None:
+            return Finding(
+                self.statement,
+                "unknown",
+                reason="the claim holds wherever the assumptions do, but no point where they do was "
+                "found\ntry: check that the assumptions can hold, and state them as ranges",
+            )
+        proofs = tuple(self.proofs[goal] for goal in self.goals)
+        return Finding(self.statement, "proved", self.refuter.member, proofs=proofs)
+
+    def _unknown(self, cause: str) -> Finding:
+        position = next((i for i, goal in enumerate(self.goals) if goal not in self.proofs), None)
+        if position is None:
+            return Finding(
+                self.statement, "unknown", reason=f"{cause} before the proof was checked"
+            )
+        link = position - len(self.statement.premises)
+        reason = why_open(self.goals[position], self.prover, cause)
+        return Finding(self.statement, "unknown", link=link if link >= 0 else None, reason=reason)
+
+
+def _checks(goal: Goal, proof: Step) -> bool:
+    try:
+        check_proof(goal, proof)
+    except CertificateError:
+        import os
+
+        if os.environ.get("XD_DEBUG"):
+            raise
+        return False
+    return True

@@ -143,5 +143,10 @@ def statement_text(statement: Statement) -> str:
     return claim_text(statement.claim) + (f"   for {domain}" if domain else "")
 
 
+def exact_text(constant: Expr) -> str:
+    """A rational as p/q, which other programs read without rounding."""
+    return str(constant.value) if constant.op == "num" else to_text(constant)
+
+
 def point_text(point: Mapping[str, Expr]) -> str:
     return ", ".join(f"{printable(name)} = {to_text(value)}" for name, value in point.items())

@@ -1,0 +1,156 @@
+"""A checked proof, in words and formulas."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from ..kernel.conditions import Condition
+from ..kernel.expr import Expr, var
+from ..kernel.proof import Goal, Region, Step, goals_of
+from ..kernel.rules import oriented, subgoals
+from ..kernel.statement import Finding, Statement
+from ..syntax.text_printer import axes_text, condition_text, statement_text, to_text
+
+Part: TypeAlias = str | Expr | Condition | Region | Statement
+MAX_LINES = 2000
+MAX_SHOWN_SIZE = 3000
+
+
+class Line(NamedTuple):
+    """Words and mathematics in turn."""
+
+    depth: int
+    parts: tuple[Part, ...]
+
+
+def proof_lines(finding: Finding) -> list[Line]:
+    statement = finding.statement
+    if finding.status != "proved":
+        return []
+    if finding.proofs is None:
+        count = statement.count
+        where = "Its value" if count == 1 else f"Each of the {count} points"
+        return [Line(0, (f"{where} was checked in interval or exact arithmetic.",))]
+    narrator = _Narrator()
+    lines: list[Line] = []
+    for goal, proof in zip(goals_of(statement), finding.proofs, strict=True):
+        for line in narrator.tell(goal, proof, 0, None):
+            if len(lines) == MAX_LINES:
+                return [*lines, Line(0, ("The rest is in the certificate.",))]
+            lines.append(line)
+    return lines
+
+
+class _Narrator:
+    def __init__(self) -> None:
+        self._numbers: dict[Goal, int] = {}
+
+    def tell(self, goal: Goal, step: Step, depth: int, around: Region | None) -> Iterator[Line]:
+        goal = Goal(oriented(goal.condition), goal.region)
+        where: tuple[Part, ...] = (
+            (" for ", goal.region) if goal.region != around and goal.region.axes else ()
+        )
+        if goal in self._numbers:
+            yield Line(depth, (goal.condition, *where, f", which is ({self._numbers[goal]})."))
+            return
+        number = self._numbers[goal] = len(self._numbers) + 1
+        yield Line(depth, (f"({number}) ", goal.condition, *where, ": ", *_reason(goal, step)))
+        tasks = [(Goal(lemma, goal.region), proof) for lemma, proof in step.lemmas]
+        for task, proof in [*zip(subgoals(goal, step), step.children, strict=True), *tasks]:
+            yield from self.tell(task, proof, depth + 1, goal.region)
+
+
+def _reason(goal: Goal, step: Step) -> tuple[Part, ...]:
+    params = step.params
+    x = var(params.get("variable", "x"))
+    match step.rule:
+        case "enclose":
+            return (_enclosure_words(step),)
+        case "points":
+            return ("checked at each point.",)
+        case "each":
+            return ("take each value of ", x, " in turn.")
+        case "split":
+            return ("split ", x, " at ", params["at"], ".")
+        case "cases":
+            return ("either ", Condition(params["on"], params["relation"]), " or not.")
+        case "rewrite":
+            return ("by algebra, this is the next line.",)
+        case "apply":
+            verb = {"log": "take logs of", "exp": "exponentiate", "square": "square"}[
+                params["function"]
+            ]
+            return (f"{verb} the two sides, ", params["left"], " and ", params["right"], ".")
+        case "monotone":
+            way = "grows with " if params["side"] == "low" else "falls with "
+            return (
+                f"the difference {way}",
+                x,
+                f". Below are its limit at the {params['side']} end, and its slope.",
+            )
+        case "valley":
+            return (
+                "the difference is least where ",
+                x,
+                " is ",
+                params["at"],
+                ". Below are its value there, and its slope away from there.",
+            )
+        case "ends":
+            stages = [part for stage in params["stages"] for part in (", then ", stage)][1:]
+            return (
+                "the difference rises and then falls in ",
+                x,
+                ", so its two limits bound it. Up to positive factors, the derivatives are ",
+                *stages,
+                "; each changes sign at most once, and the last falls.",
+            )
+        case "substitute" if not params["values"]:
+            return ("it holds on a larger domain.",)
+        case "substitute":
+            return ("put ", *_assignments(params["values"]), ".")
+        case "instance":
+            at = _assignments(params["inverse"])
+            return ("this is a case of the next line", *((", with ", *at) if at else ()), ".")
+    term = params["term"]
+    law = (
+        "Stirling's series, whose remainder is a share "
+        if term.op == "gamma"
+        else "its argument, off by "
+    )
+    return ("replace ", term, f" by {law}", x, " of the next term." if term.op == "gamma" else ".")
+
+
+def _assignments(values: dict[str, Expr]) -> list[Part]:
+    return [part for name, x in values.items() for part in (", ", var(name), " = ", x)][1:]
+
+
+def _enclosure_words(step: Step) -> str:
+    orders = Counter(entry for entry in step.params.get("cuts", [0]) if isinstance(entry, int))
+    highest = max(orders)
+    words = (
+        ["interval arithmetic", "mean-value forms"][highest]
+        if highest < 2
+        else f"Taylor forms of order {highest}"
+    )
+    boxes = f" on {orders.total()} boxes" if orders.total() > 1 else ""
+    return f"by {words}{boxes}{', given what follows' if step.lemmas else ''}."
+
+
+def _text(part: Part) -> str:
+    if isinstance(part, Region):
+        assumed = " and ".join(map(_text, part.assumptions))
+        return axes_text(part.axes) + (f", with {assumed}" if assumed else "")
+    if isinstance(part, Statement):
+        return statement_text(part)
+    if isinstance(part, str):
+        return part
+    if (part.expr if isinstance(part, Condition) else part).size > MAX_SHOWN_SIZE:
+        return "[a long formula, given in the certificate]"
+    return condition_text(part) if isinstance(part, Condition) else to_text(part)
+
+
+def proof_text(finding: Finding) -> str:
+    return "\n".join(
+        "  " * line.depth + "".join(map(_text, line.parts)) for line in proof_lines(finding)
+    )

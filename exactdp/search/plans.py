@@ -1,0 +1,135 @@
+"""What tactics are given, and what they propose."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..kernel.axes import Range
+from ..kernel.conditions import Condition, Inapplicable, Unproved
+from ..kernel.enclosure import Enclosure
+from ..kernel.expr import Expr, fresh_name
+from ..kernel.numbers import precision
+from ..kernel.proof import Goal, Region, Step
+from .forms import Factored, Polynomial, factorise
+from .samples import Batch
+
+if TYPE_CHECKING:
+    from .prover import Prover
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A rule to try. The prover supplies the other lemmas and the proofs of what is left.
+
+    lemmas  each with a plan for it, or None to search
+    then    a plan or a finished proof for the goal left at `position`
+    cost    how much depth the goals left lose; 0 where the step surely makes progress
+    search  proves the goals left, in place of the prover
+    """
+
+    rule: str
+    params: Mapping[str, Any] = field(default_factory=dict)
+    lemmas: Mapping[Condition, Plan | None] = field(default_factory=dict)
+    then: Plan | Step | None = None
+    position: int = -1
+    cost: int = 0
+    search: Callable[[Goal], Step | None] | None = None
+
+    def costing(self, cost: int) -> Plan:
+        return replace(self, cost=cost)
+
+
+def rewrite(to: Expr, then: Plan | None = None, *lemmas: Condition, cost: int = 0) -> Plan:
+    return Plan("rewrite", {"to": to}, dict.fromkeys(lemmas), then, cost=cost)
+
+
+def from_signs(form: Expr, lemmas: Mapping[Condition, Plan | None], cost: int = 0) -> Plan:
+    """Rewrite into a form whose sign is evident once the lemmas are known."""
+    return rewrite(form, Plan("enclose", lemmas=lemmas), cost=cost)
+
+
+def split(name: str, at: Expr, cost: int = 0) -> Plan:
+    return Plan("split", {"variable": name, "at": at}, cost=cost)
+
+
+def cases(on: Expr, relation: str = ">=", cost: int = 0) -> Plan:
+    return Plan("cases", {"on": on, "relation": relation}, cost=cost)
+
+
+def change(
+    region: Region,
+    values: Mapping[str, Expr] | None = None,
+    inverse: Mapping[str, Expr] | None = None,
+    cost: int = 0,
+) -> Plan:
+    params = {"region": region, "values": values or {}, "inverse": inverse or {}}
+    return Plan("substitute", params, cost=cost)
+
+
+class Known(NamedTuple):
+    """A user's lemma: a proved goal, and the values at which to apply it."""
+
+    goal: Goal
+    proof: Step
+    values: Mapping[str, Expr]
+
+
+class Situation:
+    """An oriented goal, with the views of it that tactics share."""
+
+    def __init__(self, prover: Prover, goal: Goal) -> None:
+        self.prover, self.goal = prover, goal
+        (self.f, self.relation), self.region = goal
+        self.strict = self.relation == ">"
+
+    @property
+    def batch(self) -> Batch:
+        return self.prover.batch(self.region)
+
+    @cached_property
+    def enclosure(self) -> Enclosure:
+        with precision(128):
+            return self.region.enclosure()
+
+    def evident(self, tree: Expr, relation: str) -> bool:
+        try:
+            with precision(128):
+                return self.enclosure.shows(Condition(tree, relation))
+        except Unproved:
+            return False
+
+    def likely(self, tree: Expr, relation: str, region: Region | None = None) -> bool:
+        return self.prover.plausible(Goal(Condition(tree, relation), region or self.region))
+
+    @cached_property
+    def factored(self) -> Factored | None:
+        try:
+            return factorise(self.f, self.region)
+        except Inapplicable:
+            return None
+
+    @cached_property
+    def polynomial(self) -> Polynomial | None:
+        """f, if it is a single factor."""
+        if self.factored is None or [power for _, power in self.factored.factors] != [1]:
+            return None
+        only = self.factored.factors[0][0]
+        return Polynomial(only.algebra, only.poly * self.factored.constant)
+
+    @cached_property
+    def ranges(self) -> dict[str, Range]:
+        """Of the variables in f."""
+        pairs = self.region.axes
+        return {n: axis for n, axis in pairs if n in self.f.free and isinstance(axis, Range)}
+
+    @cached_property
+    def sweeping(self) -> list[str]:
+        """The real variables in f that no assumption mentions."""
+        tied = frozenset().union(*(c.expr.free for c in self.region.assumptions))
+        return [name for name, axis in self.ranges.items() if not axis.integer and name not in tied]
+
+    def fresh(self, stem: str) -> str:
+        return fresh_name(stem, self.region.by_name)

@@ -1,0 +1,226 @@
+"""The search for a proof: iterative deepening over tactics, pruned by samples."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..kernel.conditions import Condition, Inapplicable, Unproved
+from ..kernel.errors import ExactDPError
+from ..kernel.interval import Empty
+from ..kernel.limits import OutOfSteps, budget, spend, steps_left
+from ..kernel.proof import Goal, Region, Step
+from ..kernel.ring import Restart
+from ..kernel.rules import oriented, subgoals
+from . import algebraic, assumptions, calculus, cutting, preparation, substitutions
+from .bisection import MAX_CUTS_PER_VARIABLE, Box, Stuck, bisect
+from .plans import Known, Plan, Situation
+from .samples import Batch, sampled
+
+Tactic = Callable[[Situation], Iterator[Plan]]
+
+MAX_LEMMAS = 40
+MAX_OPEN_GOALS = 45
+QUICK_BISECTION = 2500
+_SHARE = 0.7  # of the steps left, for one plan: a bad branch must not eat them all
+_DEAD_ENDS = (Inapplicable, Empty, Restart, ExactDPError, OutOfSteps, ZeroDivisionError)
+
+# If one of these has anything to propose, no later tactic is tried.
+_FORCED: tuple[Tactic, ...] = (
+    assumptions.contradiction,
+    preparation.plain_form,
+    preparation.finite_axes,
+    preparation.faces,
+    preparation.pieces,
+)
+_ON_ANY: tuple[Tactic, ...] = (assumptions.lemmas, assumptions.dropped, assumptions.multiples)
+_ON_INEQUALITIES: tuple[Tactic, ...] = (
+    algebraic.by_factors,
+    algebraic.shifted,
+    assumptions.solved,
+    preparation.jumps,
+    preparation.integers,
+    preparation.stirling,
+    algebraic.one_sided_logs,
+    algebraic.squared,
+    algebraic.termwise,
+    substitutions.merged,
+    calculus.monotone,
+    cutting.at_ties,
+    calculus.tight_end,
+    calculus.ends,
+    algebraic.logs,
+    substitutions.frozen,
+    cutting.near_ends,
+    substitutions.argument,
+)
+_ON_OTHERS: tuple[Tactic, ...] = (
+    algebraic.other_relations,
+    assumptions.solved,
+    preparation.integers,
+)
+
+
+class Prover:
+    def __init__(self, known: Sequence[Known] = ()) -> None:
+        self.known = known
+        self.bisection_steps = QUICK_BISECTION
+        self.stuck: dict[Goal, Box | None] = {}
+        self._batches: dict[Region, Batch] = {}
+        self._situations: dict[Goal, Situation] = {}
+        self._proofs: dict[Goal, Step] = {}
+        self._failed_at: dict[Goal, tuple[int, int]] = {}
+        self._bisected: dict[Goal, float] = {}
+        self._plausible: dict[Goal, bool] = {}
+        self._open: set[Goal] = set()
+
+    def batch(self, region: Region) -> Batch:
+        if region not in self._batches:
+            self._batches[region] = sampled(region)
+        return self._batches[region]
+
+    def plausible(self, goal: Goal) -> bool:
+        if goal not in self._plausible:
+            self._plausible[goal] = not self.batch(goal.region).refutes(goal.condition)
+        return self._plausible[goal]
+
+    def prove(self, goal: Goal, depth: int) -> Step | None:
+        goal = Goal(oriented(goal.condition), goal.region)
+        if goal in self._proofs:
+            return self._proofs[goal]
+        tried_depth, tried_steps = self._failed_at.get(goal, (-1, 0))
+        if tried_depth >= depth and tried_steps >= self.bisection_steps:
+            return None
+        if goal in self._open or len(self._open) > MAX_OPEN_GOALS or not self.plausible(goal):
+            return None
+        self._open.add(goal)
+        try:
+            proof = self._search(goal, depth)
+        finally:
+            self._open.remove(goal)
+        if proof is None:
+            self._failed_at[goal] = (depth, self.bisection_steps)
+        else:
+            self._proofs[goal] = proof
+        return proof
+
+    def _search(self, goal: Goal, depth: int) -> Step | None:
+        spend(10)
+        proof = self.attempt(goal, Plan("enclose"), depth)
+        if proof or not (goal.expr.free or goal.region.assumptions):
+            return proof
+        situation = self._situations.setdefault(goal, Situation(self, goal))
+        if proof := self.bisected(goal, QUICK_BISECTION):
+            return proof
+        for tactic in _FORCED:
+            plans = list(self._plans(tactic, situation))
+            if plans:
+                proof = self._first(goal, iter(plans), depth, 0.95)
+                break
+        else:
+            general = _ON_INEQUALITIES if goal.relation in (">", ">=") else _ON_OTHERS
+            plans_in_turn = (p for t in (*_ON_ANY, *general) for p in self._plans(t, situation))
+            proof = self._first(goal, plans_in_turn, depth, _SHARE)
+        return proof or self.bisected(goal, self.bisection_steps)
+
+    def _plans(self, tactic: Tactic, situation: Situation) -> Iterator[Plan]:
+        with suppress(Inapplicable, Empty, Restart, Unproved, ExactDPError, ZeroDivisionError):
+            yield from tactic(situation)
+
+    def _first(self, goal: Goal, plans: Iterator[Plan], depth: int, share: float) -> Step | None:
+        for plan in plans:
+            if plan.cost <= depth and (proof := self.attempt(goal, plan, depth, share)):
+                return proof
+        return None
+
+    def attempt(self, goal: Goal, plan: Plan, depth: int, share: float = 1) -> Step | None:
+        with suppress(*_DEAD_ENDS), budget(share * steps_left()):
+            return self._follow(goal, plan, depth - plan.cost)
+        spend(0)
+        return None
+
+    def _follow(self, goal: Goal, plan: Plan, depth: int) -> Step | None:
+        """Everything that a plan leaves is sampled before anything is searched for."""
+        lemmas = dict(plan.lemmas)
+        if not all(self.plausible(Goal(lemma, goal.region)) for lemma in lemmas):
+            return None
+        left = self._with_side_conditions(goal, plan, lemmas)
+        if left is None or not all(map(self.plausible, left)):
+            return None
+        ahead: list[Plan | Step | None] = [None] * len(left)
+        if left:
+            ahead[plan.position] = plan.then
+        tasks = [(Goal(c, goal.region), how) for c, how in lemmas.items()]
+        proofs = []
+        for position, (task, how) in enumerate([*zip(left, ahead, strict=True), *tasks]):
+            is_side_condition = position >= len(left) + len(plan.lemmas)
+            if isinstance(how, Plan):
+                proof = self._follow(task, how, depth - how.cost) if how.cost <= depth else None
+            elif plan.search is not None and position < len(left):
+                proof = plan.search(task)
+            else:
+                proof = how or self.prove(task, max(depth, is_side_condition))
+            if proof is None:
+                return None
+            proofs.append(proof)
+        proved_lemmas = tuple(zip(lemmas, proofs[len(left) :], strict=True))
+        return Step(plan.rule, plan.params, proved_lemmas, tuple(proofs[: len(left)]))
+
+    def _with_side_conditions(
+        self, goal: Goal, plan: Plan, lemmas: dict[Condition, Plan | None]
+    ) -> list[Goal] | None:
+        """Adds to `lemmas` whatever the kernel asks for, and returns the goals left."""
+        for _ in range(MAX_LEMMAS):
+            promised = tuple((lemma, _PROMISE) for lemma in lemmas)
+            try:
+                return subgoals(goal, Step(plan.rule, plan.params, promised))
+            except Unproved as missing:
+                lemma = self._signed(missing.condition, goal.region)
+            if lemma in lemmas or oriented(lemma) == oriented(goal.condition):
+                return None
+            if lemma.expr is goal.expr and plan.rule == "enclose" and goal.relation != "!=":
+                return None
+            if not lemma.expr.free <= goal.region.by_name.keys():
+                return None
+            if not self.plausible(Goal(lemma, goal.region)):
+                return None
+            lemmas[lemma] = None
+        return None
+
+    def _signed(self, condition: Condition, region: Region) -> Condition:
+        if condition.relation == "!=" and condition.expr.free <= region.by_name.keys():
+            signs = self.batch(region).strict_signs(condition.expr)
+            if len(signs) == 1:
+                return Condition(condition.expr, ">" if 1 in signs else "<")
+        return condition
+
+    def bisected(self, goal: Goal, steps: float) -> Step | None:
+        if self._bisected.get(goal, 0) >= steps:
+            return None
+        gaps = self.batch(goal.region).gaps(goal.expr) if goal.relation in (">", ">=") else []
+        least = min(gaps, default=1.0)
+        if goal.relation in ("==", "integer") or (least < 1e-40 and steps > QUICK_BISECTION):
+            return None
+        defined = self._proofs.get(Goal(Condition(goal.expr, "defined"), goal.region))
+        if defined is None and goal.relation != "defined":
+            defined = self.attempt(Goal(Condition(goal.expr, "defined"), goal.region), _ENCLOSE, 0)
+        lemmas = () if defined is None else defined.lemmas
+        bits = 128 if least > 1e-18 else 320
+        deepest = MAX_CUTS_PER_VARIABLE * (1 if steps <= QUICK_BISECTION else 2)
+        allowed = min(steps, _SHARE * steps_left())
+        self._bisected[goal] = allowed
+        try:
+            with budget(allowed):
+                cuts: list[Any] = bisect(goal, tuple(c for c, _ in lemmas), bits, deepest)
+        except Stuck as stuck:
+            self.stuck[goal] = stuck.box
+            if steps > QUICK_BISECTION:
+                self._bisected[goal] = float("inf")
+        except _DEAD_ENDS:
+            self.stuck.setdefault(goal, None)
+        else:
+            return Step("enclose", {"cuts": cuts}, lemmas, bits=bits)
+        return None
+
+
+_PROMISE = Step("promise")
+_ENCLOSE = Plan("enclose")

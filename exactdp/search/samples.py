@@ -1,0 +1,254 @@
+"""Quick, loose values of trees at many points. They steer the search and prove nothing."""
+
+import random
+from collections.abc import Callable
+from functools import reduce
+from operator import add, mul
+
+from flint import arb, fmpq
+
+from ..kernel.axes import Axis, Range
+from ..kernel.conditions import SIGNS_ALLOWED, Condition, condition_of
+from ..kernel.errors import ExactDPError
+from ..kernel.expr import Expr, num
+from ..kernel.limits import spend
+from ..kernel.numbers import Number, ball, integer_power, precision, rational, sign, whole
+from ..kernel.point import Evaluator, Undecided
+from ..kernel.primitives import primitive_of
+from ..kernel.proof import Region
+
+BITS = 256
+NAN = arb.nan()
+Place = dict[str, fmpq]
+_DIRECT = frozenset({"exp", "log", "sqrt", "log1p", "expm1", "sin", "cos", "atan", "sinh", "cosh",
+                     "tanh", "erf"})  # fmt: skip
+
+
+class Batch:
+    """Values at a list of places; NaN where there is none, or it is out of reach."""
+
+    def __init__(self, places: list[Place], bits: int = BITS) -> None:
+        self.places, self.bits = places, bits
+        self._done: dict[Expr, list[arb]] = {}
+
+    def __call__(self, tree: Expr) -> list[arb]:
+        with precision(self.bits):
+            return self._values(tree)
+
+    def _values(self, tree: Expr) -> list[arb]:
+        found = self._done.get(tree)
+        if found is None:
+            weight = 3 if tree.op in ("add", "mul", "neg", "num", "var", "div") else 12
+            spend(1 + len(self.places) * weight * (1 + self.bits // 600) ** 2 // 40)
+            found = self._done[tree] = self._compute(tree)
+        return found
+
+    def _compute(self, tree: Expr) -> list[arb]:
+        op = tree.op
+        if op == "num":
+            return [arb(tree.value)] * len(self.places)
+        if op == "var":
+            return [arb(place[tree.value]) for place in self.places]
+        if op == "pi":
+            return [arb.pi()] * len(self.places)
+        if op in ("cases", "require"):
+            otherwise = self._values(tree.args[2]) if op == "cases" else [NAN] * len(self.places)
+            chosen = zip(
+                self.truths(condition_of(tree.args[0])),
+                self._values(tree.args[1]),
+                otherwise,
+                strict=True,
+            )
+            return [a if truth else b if truth is False else NAN for truth, a, b in chosen]
+        if op in ("sum", "trusted", "gamma_upper", "beta_lower", "binomial"):
+            return [self._carefully(tree, place) for place in self.places]
+        columns = [self._values(arg) for arg in tree.args]
+        if op in ("add", "mul"):
+            return reduce(lambda a, b: list(map(add if op == "add" else mul, a, b)), columns)
+        if op == "neg":
+            return [-x for x in columns[0]]
+        if op == "div":
+            return [a / b for a, b in zip(*columns, strict=True)]
+        if op == "pow":
+            return list(map(_power, *columns))
+        if op in _DIRECT:
+            return list(map(getattr(arb, op), columns[0]))
+        at: Callable[..., Number] = arb.gamma if op == "gamma" else primitive_of(tree).at
+        rows = zip(*columns, strict=True)
+        return [ball(at(*row)) if all(x.is_finite() for x in row) else NAN for row in rows]
+
+    def _carefully(self, tree: Expr, place: Place) -> arb:
+        spend(20)
+        if tree.op != "binomial" and any(place[x].height_bits() > 200 for x in tree.free):
+            return NAN
+        if tree.op == "sum" and any(abs(place[x]) > 300 for a in tree.args[1:] for x in a.free):
+            return NAN
+        try:
+            with precision(self.bits if tree.op == "binomial" else 80):
+                return ball(Evaluator({name: num(place[name]) for name in tree.free})(tree))
+        except (ExactDPError, Undecided):
+            return NAN
+
+    def signs(self, tree: Expr) -> list[int | None]:
+        """0 for a narrow ball around 0, which is probably a tie; None where nothing is known."""
+        return [
+            1 if x > 0 else -1 if x < 0 else 0 if x.is_finite() and x.rad() < 1e-30 else None
+            for x in self(tree)
+        ]
+
+    def truths(self, condition: Condition) -> list[bool | None]:
+        tree, relation = condition
+        if relation == "integer":
+            return [x.contains_integer() if x.is_finite() else None for x in self(tree)]
+        allowed = SIGNS_ALLOWED[relation]
+        return [None if s is None else s in allowed for s in self.signs(tree)]
+
+    def inside(self, assumptions: tuple[Condition, ...]) -> list[Place]:
+        kept = [True] * len(self.places)
+        for assumption in assumptions:
+            kept = [a and bool(b) for a, b in zip(kept, self.truths(assumption), strict=True)]
+        return [place for place, keep in zip(self.places, kept, strict=True) if keep]
+
+    def strict_signs(self, tree: Expr) -> set[int]:
+        return {s for s in self.signs(tree) if s}
+
+    def is_defined(self, tree: Expr, like: list[arb]) -> bool:
+        """Whether the tree lacks a value hardly more often than some other values do."""
+
+        def missing(values: list[arb]) -> float:
+            return sum(not x.is_finite() for x in values) / (len(values) or 1)
+
+        return missing(self(tree)) <= 1.5 * missing(like) + (0.1 if missing(like) else 0)
+
+    def refutes(self, condition: Condition) -> bool:
+        tree, relation = condition
+        if relation == "integer":
+            return False in self.truths(condition)
+        allowed = SIGNS_ALLOWED[relation]
+        seen = {sign(x) for x in self(tree)} - {None}
+        return bool(seen - allowed) or (
+            0 not in allowed and set(self.signs(tree)) == {0} and not self._tiny(tree)
+        )
+
+    def _tiny(self, tree: Expr) -> bool:
+        return any(x > 0 or x < 0 for x in Batch(self.places[:3], 8 * BITS)(tree))
+
+    def gaps(self, tree: Expr) -> list[float]:
+        """Each value as a share of the sizes of its terms: near 0 where the terms cancel."""
+        sizes = reduce(
+            lambda a, b: list(map(add, a, b)), ([abs(x) for x in self(t)] for t in terms_of(tree))
+        )
+        shares = (x / size if size > 0 else x for x, size in zip(self(tree), sizes, strict=True))
+        return [float(share) if share.is_finite() else float("inf") for share in shares]
+
+
+def terms_of(tree: Expr) -> list[Expr]:
+    """The terms of a sum, with their signs, through nested sums."""
+    if tree.op == "add":
+        return [term for arg in tree.args for term in terms_of(arg)]
+    if tree.op == "neg":
+        return [t.args[0] if t.op == "neg" else -t for t in terms_of(tree.args[0])]
+    return [tree]
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if base > 0:
+        return base**exponent
+    n = whole(exponent) if base.is_finite() else None
+    return base**exponent if n is None else ball(integer_power(base, n))
+
+
+def approximate(constant: Expr, bits: int = 100) -> fmpq:
+    """A rational near a constant, or 0 if it is out of reach."""
+    if constant.op == "num":
+        value: fmpq = constant.value
+        return value
+    return rational(Batch([{}], bits)(constant)[0].mid()) or fmpq(0)
+
+
+def ends_of(axis: Axis) -> tuple[fmpq | None, fmpq | None]:
+    if not isinstance(axis, Range):
+        values = [approximate(axis.at(i)) for i in _some_indices(axis.count)]
+        return min(values), max(values)
+    return (
+        None if axis.lo is None else approximate(axis.lo),
+        None if axis.hi is None else approximate(axis.hi),
+    )
+
+
+def _some_indices(count: int) -> list[int]:
+    return sorted({i * (count - 1) // 23 for i in range(24)})
+
+
+def within(axis: Range, x: fmpq) -> bool:
+    lo, hi = ends_of(axis)
+    return (
+        (lo is None or x > lo or (x == lo and not axis.lo_open and num(x) is axis.lo))
+        and (hi is None or x < hi or (x == hi and not axis.hi_open and num(x) is axis.hi))
+        and (x.q == 1 or not axis.integer)
+    )
+
+
+_SHARES = [
+    fmpq(*pair) for pair in ((1, 2**26), (1, 2**13), (1, 200), (1, 29), (1, 9), (4, 17), (5, 13))
+]
+_DISTANCES = [*_SHARES, *(fmpq(*p) for p in ((7, 11), (13, 14), (9, 7), (13, 7), (19, 7), (30, 7), (50, 7),
+              (13, 1), (37, 1), (150, 1), (2000, 1), (2**19, 1)))]  # fmt: skip
+
+
+def spread(axis: Axis) -> list[fmpq]:
+    """Values along an axis in order, crowded towards its ends."""
+    if not isinstance(axis, Range):
+        return [approximate(axis.at(i)) for i in _some_indices(axis.count)]
+    lo, hi = ends_of(axis)
+    values = [fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2)]
+    if lo is not None and hi is not None:
+        shares = [fmpq(0), fmpq(1, 2), *_SHARES]
+        values += [
+            end + share * (other - end) for end, other in ((lo, hi), (hi, lo)) for share in shares
+        ]
+    for end, way in (
+        (lo, 1),
+        (hi, -1),
+        *(
+            ((fmpq(0), 1), (fmpq(0), -1))
+            if (lo is None or lo < 0) and (hi is None or hi > 0)
+            else ()
+        ),
+    ):
+        if end is not None and (lo is None or hi is None or hi - lo > 20):
+            values += [end + way * max(1, abs(end) / 8) * d for d in (fmpq(0), *_DISTANCES)]
+    if lo is not None and hi is not None and 0 < 100 * lo < hi:
+        values += [lo * factor for factor in (2, 10, 100)]
+    if axis.integer:
+        values = [fmpq(x.floor()) for x in values] + [lo + i for i in range(6) if lo is not None]
+    return sorted(x for x in set(values) if within(axis, x))
+
+
+def draw(region: Region, count: int, seed: int = 0) -> list[Place]:
+    """Places on the axes, before assumptions: all combinations if they are few."""
+    columns = {name: spread(axis) for name, axis in region.axes}
+    if not all(columns.values()):
+        return []
+    if reduce(mul, map(len, columns.values()), 1) <= count:
+        places: list[Place] = [{}]
+        for name, column in columns.items():
+            places = [{**place, name: x} for place in places for x in column]
+        return places
+    rng = random.Random(seed)
+    picks = {}
+    for name, column in columns.items():
+        picks[name] = (column * (count // len(column) + 1))[:count]
+        picks[name] = sorted(picks[name], key=lambda _: rng.random())
+    return [{name: picks[name][i] for name in columns} for i in range(count)]
+
+
+def sampled(region: Region) -> Batch:
+    """A batch of places inside the region."""
+    wanted = 45 * len(region.axes) or 1
+    places = draw(region, wanted)
+    if region.assumptions:
+        places = Batch(places).inside(region.assumptions)
+        if len(places) < wanted // 2:
+            places = Batch(draw(region, 8 * wanted, 1)).inside(region.assumptions)[:wanted]
+    return Batch(places)
