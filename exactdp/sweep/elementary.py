@@ -18,6 +18,7 @@ from .spans import HALF, ONE, TINY, TWO, Array, Span, around, choose, down, floa
 U = 2.0**-53
 _EXP_LEAST, _EXP_MOST = -708, 709  # exp is a normal float between these
 _ERFC_MOST, _ERFC_DEGREE = 26, 9
+_NARROW = 2.0**-30
 
 _EXP_SERIES = [1 / math.factorial(k) for k in range(6)]
 _ATANH_SERIES = [2 / (2 * k + 1) for k in range(4)]
@@ -88,8 +89,20 @@ def _log(x: Array) -> Array:
     return total
 
 
+def _logarithm(approximation: Callable[[Array], Array], x: Span, argument: Array) -> Span:
+    """log(x) or log(1 + x). `argument` is what the log is taken of at x.lo, within 1."""
+    rise = (x.hi - x.lo) / argument  # the tangent lies above; this costs 3
+    if np.fmax.reduce(rise, axis=None) < _NARROW:  # so one approximation serves both ends
+        lo = approximation(x.lo)
+        error = np.abs(lo) * (64 * U) + np.minimum(np.abs(x.lo), TINY)
+        found = Span(lo - error, lo + (error + rise * (1 + 16 * U)))
+    else:
+        found = _widened(approximation, x)
+    return found.only(argument > 0)
+
+
 def log(x: Span) -> Span:
-    return Span(down(_log(x.lo), 32 * U, 0.0), up(_log(x.hi), 32 * U, 0.0)).only(x.lo > 0)
+    return _logarithm(_log, x, x.lo)
 
 
 def _log1p(x: Array) -> Array:
@@ -103,15 +116,15 @@ def _log1p(x: Array) -> Array:
 
 
 def _widened(approximation: Callable[[Array], Array], x: Span) -> Span:
-    """For an increasing function that is 0 at 0, approximated within 120 but for underflow."""
+    """For an increasing function approximated within 60, but for underflow next to 0."""
     return Span(
-        down(approximation(x.lo), 128 * U, np.minimum(np.abs(x.lo), TINY)),
-        up(approximation(x.hi), 128 * U, np.minimum(np.abs(x.hi), TINY)),
+        down(approximation(x.lo), 64 * U, np.minimum(np.abs(x.lo), TINY)),
+        up(approximation(x.hi), 64 * U, np.minimum(np.abs(x.hi), TINY)),
     )
 
 
 def log1p(x: Span) -> Span:
-    return _widened(_log1p, x).only(x.lo > -1)
+    return _logarithm(_log1p, x, 1 + x.lo)
 
 
 def _joined(x: Span, near: Span, far: Span) -> Span:
@@ -134,9 +147,9 @@ def sqrt(x: Span) -> Span:
 
 
 def power(base: Span, exponent: Span) -> Span:
-    if exponent.whole and np.ndim(exponent.lo) == 0 and exponent.lo == exponent.hi:
-        if abs(exponent.lo) < 2**20:
-            return base ** int(exponent.lo)
+    n = exponent.constant()
+    if n is not None and n.is_integer() and abs(n) < 2**20:
+        return base ** int(n)
     size = abs(base)
     # With 0 among the sizes, an exponent above 0 takes the log's -inf to 0.
     logs = log(Span(np.where(size.lo > 0, size.lo, 1.0), np.maximum(size.hi, TINY)))

@@ -15,7 +15,7 @@ from .spans import Array
 from .tally import Tally
 from .ties import Ties
 
-_CHUNK_POINTS = 12_000  # a few arrays of this length fit in a core's cache
+_CHUNK_POINTS = 1 << 15  # few enough for the cache, and enough to hide the cost of a call
 _BATCH_BLOCKS = 4096
 _TILE_POINTS = 64  # enclosing a block costs about as much as this many of its points
 _COSTLY_SHARE = 16  # all three shrink by this much where each element is a call of Arb
@@ -33,6 +33,9 @@ class Scan:
     def __init__(self, statement: Statement, use_blocks: bool = True) -> None:
         self._statement, self._use_blocks = statement, use_blocks
         self._screen, self._ties = Screen(statement), Ties(statement)
+        # Once glibc has freed a large array, it stops returning small ones to the system after
+        # each operation, which would double the running time.
+        np.empty(1 << 21)
         counts = [axis.count or 0 for _, axis in statement.axes]
         self._counts = np.array(counts, np.int64)[:, None]
         self._strides = np.array([math.prod(counts[k + 1 :]) for k in range(len(counts))], np.int64)

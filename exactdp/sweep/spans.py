@@ -34,13 +34,25 @@ def hardware_is_standard() -> bool:
     )
 
 
+def _gap(x: Array, relative: float = ULP) -> Array:
+    gap = np.abs(x)
+    gap *= relative
+    return gap
+
+
 def down(x: Array, relative: float = ULP, absolute: Array = TINY) -> Array:
     """Below every number that rounds to x. An overflow to +inf becomes NaN."""
-    return x - (np.abs(x) * relative + absolute)
+    gap = _gap(x, -relative)
+    gap -= absolute
+    gap += x
+    return gap
 
 
 def up(x: Array, relative: float = ULP, absolute: Array = TINY) -> Array:
-    return x + (np.abs(x) * relative + absolute)
+    gap = _gap(x, relative)
+    gap += absolute
+    gap += x
+    return gap
 
 
 class Span:
@@ -54,6 +66,10 @@ class Span:
     @property
     def defined(self) -> Array:
         return self.lo <= self.hi
+
+    def constant(self) -> float | None:
+        """The one value of a scalar span, if it is known exactly."""
+        return float(self.lo) if self.lo.ndim == 0 and self.lo == self.hi else None
 
     def only(self, mask: Array) -> Span:
         """The same where the mask is set, and NaN elsewhere."""
@@ -77,12 +93,16 @@ class Span:
     def __add__(self, other: Span) -> Span:
         # A sum that underflows is exact, so 1 - 1 stays 0.
         lo, hi = self.lo + other.lo, self.hi + other.hi
-        return _result(lo - np.abs(lo) * ULP, hi + np.abs(hi) * ULP, self.whole and other.whole)
+        lo -= _gap(lo)
+        hi += _gap(hi)
+        return _result(lo, hi, self.whole and other.whole)
 
     def __sub__(self, other: Span) -> Span:
         return self + -other
 
     def __mul__(self, other: Span) -> Span:
+        if self.constant() == 0 or other.constant() == 0:
+            return ZERO.only(self.defined & other.defined)
         whole = self.whole and other.whole
         a, d = self.lo * other.lo, self.hi * other.hi
         if self.nonnegative() and other.nonnegative():

@@ -1,0 +1,252 @@
+"""Measures speed and memory, and prints each ratio beside its target: python tests/benchmark.py
+
+It needs SciPy, and a Unix for the memory figures. It exits 1 if a target is missed.
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import NamedTuple
+
+import mpmath
+import numpy as np
+from flint import arb, fmpq
+from scipy.special import gammaincc, ndtr
+
+import exactdp as xd
+from exactdp.inputs import to_statement
+from exactdp.kernel.numbers import precision
+from exactdp.sweep import sweep
+from exactdp.sweep.tasks import worker_count
+
+
+class Case(NamedTuple):
+    """A true claim in two or three variables, each with its ends and its number of points."""
+
+    claim: str
+    axes: dict[str, tuple[float, float, int]]
+    plain: Callable
+
+    def resized(self, *counts):
+        pairs = zip(self.axes.items(), counts, strict=True)
+        return self._replace(axes={name: (lo, hi, n) for (name, (lo, hi, _)), n in pairs})
+
+    @property
+    def over(self):
+        return {name: f"grid{axis}" for name, axis in self.axes.items()}
+
+    @property
+    def count(self):
+        return int(np.prod([n for _, _, n in self.axes.values()]))
+
+
+def hoeffding(p, eps, exp=np.exp, log=np.log):
+    return log(1 + p * (exp(eps) - 1)) <= p * eps + eps**2 / 8
+
+
+def gaussian(eps, sigma, exp=np.exp, cdf=ndtr):
+    shift, t = 1 / (2 * sigma), eps * sigma
+    return cdf(shift - t) - exp(eps) * cdf(-shift - t) <= 1.25 * exp(-(t**2) / 2)
+
+
+def correlated(n, alpha, eps, eta=0.5):
+    q = np.exp(-eps)
+    likely, rest = eta * (1 - 2**-n), (1 - eta) * ((1 + q) / 2) ** n
+    given0 = likely + rest * (1 - (1 + q) ** -n)
+    given1 = q * (likely * q**n + rest * (1 - (1 + 1 / q) ** -n))
+    bound = np.log(given0 / (eta * (alpha + (1 - alpha) * q ** (n + 1)) + rest))
+    return -np.log(alpha + (1 - alpha) * (given1 / given0)) >= bound
+
+
+CASES = {
+    "Hoeffding": Case(
+        "log(1 + p*(exp(eps) - 1)) <= p*eps + eps**2/8",
+        {"p": (0.01, 0.99, 10**4), "eps": (0.01, 5, 10**4)},
+        hoeffding,
+    ),
+    "correlated Laplace": Case(
+        "correlated_pml(n, alpha, 1/2, eps, 0) >= correlated_pml_bound(n, alpha, 1/2, eps)",
+        {"n": (1, 100, 100), "alpha": (0.01, 0.49, 1000), "eps": (0.01, 0.2, 1000)},
+        correlated,
+    ),
+    "Gaussian profile": Case(
+        "gaussian_delta(eps, sigma) <= 1.25*exp(-(eps*sigma)**2/2)",
+        {"eps": (0.01, 1, 10**4), "sigma": (1, 10, 10**4)},
+        gaussian,
+    ),
+    "chi-square tail": Case(
+        "chi2_tail(k, k*(1 + eta)) <= ((1 + eta)*exp(-eta))**(k/2)",
+        {"k": (1, 100, 100), "eta": (0.01, 3, 10**6)},
+        lambda k, eta: gammaincc(k / 2, k * (1 + eta) / 2) <= ((1 + eta) * np.exp(-eta)) ** (k / 2),
+    ),
+    "Pinsker (diagonal)": Case(
+        "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2",
+        {"p": (0.01, 0.99, 10**4), "q": (0.01, 0.99, 10**4)},
+        lambda p, q: p * np.log(p / q) + (1 - p) * np.log((1 - p) / (1 - q)) >= 2 * (p - q) ** 2,
+    ),
+}
+HOEFFDING, GAUSSIAN = CASES["Hoeffding"], CASES["Gaussian profile"]
+missed = []
+
+
+def seconds(action, repeats=3, clock=time.process_time):
+    """The least of a few runs, or of one if it is long."""
+    times = []
+    while len(times) < repeats and sum(times) < 4:
+        start = clock()
+        action()
+        times.append(clock() - start)
+    return min(times)
+
+
+def row(name, left="", right="", ratio=None, least=None, most=None):
+    line = f"  {name:<36}{left:>11}{right:>11}{'' if ratio is None else f'{ratio:.2f}':>9}"
+    if least is not None or most is not None:
+        met = ratio >= least if most is None else ratio <= most
+        line += f"   {f'>= {least}' if most is None else f'<= {most}':<8}{'' if met else 'MISSED'}"
+        missed.extend([] if met else [name])
+    print(line.rstrip(), flush=True)
+
+
+def heading(title, left, right):
+    print(f"\n{title:<38}{left:>11}{right:>11}{'ratio':>9}   target")
+
+
+def shown(duration):
+    for unit, scale in (("s", 1), ("ms", 1e3), ("us", 1e6), ("ns", 1e9)):
+        if duration * scale >= 1 or unit == "ns":
+            return f"{duration * scale:.3g} {unit}"
+
+
+def compare(name, left, right, **target):
+    row(name, shown(left), shown(right), left / right, **target)
+
+
+def prove(case, workers=1, use_blocks=True):
+    finding = sweep(to_statement(case.claim, case.over), workers, use_blocks=use_blocks)
+    if finding.status != "proved":
+        raise SystemExit(f"{case.claim} came out {finding.status}")
+
+
+def in_floats(case):
+    """Plain floats at their best: in chunks that fit the cache, with broadcasting."""
+    *outer, rows, columns = (np.linspace(*axis) for axis in case.axes.values())
+    height, width = max(1, 2**15 // len(columns)), 2**15
+    for fixed in zip(*outer, strict=True) if outer else [()]:
+        for i in range(0, len(rows), height):
+            for j in range(0, len(columns), width):
+                case.plain(*fixed, rows[i : i + height, None], columns[j : j + width]).all()
+
+
+def in_a_loop(case, number, **functions):
+    """Seconds a point for a double loop over ready-made intervals."""
+    xs, ys = ([number(x) for x in np.linspace(*axis).tolist()] for axis in case.axes.values())
+    return seconds(lambda: [case.plain(x, y, **functions) for x in xs for y in ys]) / case.count
+
+
+def whole_grids():
+    heading("10^8 points, one core", "float64", "exactdp")
+    ours, wins = {}, 0
+    for name, case in CASES.items():
+        plain, ours[name] = seconds(lambda c=case: in_floats(c)), seconds(lambda c=case: prove(c))
+        compare(name, plain, ours[name], least=3 if case is HOEFFDING else None)
+        wins += plain > ours[name]
+    row("claims on which exactdp is faster", ratio=wins, least=3)
+    heading("Growth", "large", "small")
+    large = seconds(lambda: prove(HOEFFDING.resized(10**5, 10**5)))
+    compare("Hoeffding, 10^10 and 10^8 points", large, ours["Hoeffding"], most=20)
+
+
+def point_by_point():
+    heading("A point, with blocks off", "loop", "exactdp")
+    cost = {}
+    for case in (HOEFFDING, GAUSSIAN):
+        large = case.resized(2500, 2500)
+        cost[case.claim] = seconds(lambda c=large: prove(c, use_blocks=False)) / large.count
+    with precision(53):
+        loop = in_a_loop(HOEFFDING.resized(300, 300), arb, exp=arb.exp, log=arb.log)
+        compare("Hoeffding, Arb", loop, cost[HOEFFDING.claim], least=15)
+        iv = mpmath.iv
+        loop = in_a_loop(HOEFFDING.resized(70, 70), iv.mpf, exp=iv.exp, log=iv.log)
+        compare("Hoeffding, mpmath.iv", loop, cost[HOEFFDING.claim], least=300)
+        scale = -arb(fmpq(1, 2)).sqrt()
+        functions = {"exp": arb.exp, "cdf": lambda x: (x * scale).erfc() / 2}
+        loop = in_a_loop(GAUSSIAN.resized(150, 150), arb, **functions)
+        compare("Gaussian profile, Arb", loop, cost[GAUSSIAN.claim], least=5)
+
+
+def evaluations():
+    def cost(text):
+        return seconds(lambda: [xd.evaluate(text, digits=30) for _ in range(5)]) / 5
+
+    pml = "correlated_pml({}, 1/4, 1/2, 1/10, 0)"
+    large, small = cost(pml.format(10**9)), cost(pml.format(10**3))
+    compare("correlated_pml, n = 10^9 and 10^3", large, small, most=10)
+    # A tail's sum has at most n terms, so ten times the size may cost ten times as much.
+    for name, text in {
+        "binomial_tail": "binomial_tail({0}, 3/10, 31*{0}/100)",
+        "chi2_tail": "chi2_tail({0}, 101*{0}/100)",
+        "sign_sum_tail": "sign_sum_tail({0}, sqrt({0}))",
+    }.items():
+        large, small = cost(text.format(10**5)), cost(text.format(10**4))
+        compare(f"{name}, n = 10^5 and 10^4", large, small, most=10)
+    # With n weights 1, 2, ..., n there are about n^2/2 sums, each updated n times.
+    large, small = (cost(f"rademacher_tail({list(range(1, n + 1))}, {n})") for n in (200, 20))
+    compare("rademacher_tail, 200 and 20 weights", large, small, most=1000)
+
+
+def python(*arguments):
+    return subprocess.run(
+        [sys.executable, *arguments], check=True, capture_output=True, text=True
+    ).stdout
+
+
+_MEASURED = """
+import resource, sys, time, exactdp as xd
+start = time.perf_counter()
+assert xd.check({claim!r}, {over!r}, workers={workers})
+elapsed = time.perf_counter() - start
+peaks = [resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+print(elapsed, max(peaks) / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def processes():
+    def measured(workers):
+        case = HOEFFDING.resized(3 * 10**6, 3 * 10**6)
+        script = _MEASURED.format(claim=case.claim, over=case.over, workers=workers)
+        return map(float, python("-c", script).split())
+
+    heading("Hoeffding, 9 * 10^12 points", "1 process", "2")
+    (alone, memory), (shared, each) = measured(1), measured(2)
+    compare("elapsed time", alone, shared, least=1.6)
+    row("peak memory of a process / 300 MB", f"{memory:.0f} MB", f"{each:.0f} MB",
+        max(memory, each) / 300, most=1)  # fmt: skip
+
+
+def start_up():
+    def cost(*arguments):
+        return seconds(lambda: python(*arguments), 5, time.perf_counter)
+
+    heading("Start-up", "sympy", "exactdp")
+    sympy = cost("-c", "import sympy")
+    compare("import exactdp", sympy, cost("-c", "import exactdp"), least=1)
+    compare("exactdp eval 'log(2)'", sympy, cost("-m", "exactdp", "eval", "log(2)"), least=1)
+
+
+def main():
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "python-flint"))
+    print(f"{platform.system()} {platform.machine()}, {worker_count()} cores, ", end="")
+    print(f"Python {platform.python_version()}, {libraries}")
+    print(f"load average at the start: {os.getloadavg()[0]:.1f}")
+    for part in (whole_grids, evaluations, point_by_point, processes, start_up):
+        part()
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
