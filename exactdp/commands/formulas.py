@@ -13,7 +13,7 @@ from typing import Any
 
 from ..formulas import FORMULAS, TOPICS
 from ..kernel.errors import ExactDPError
-from ..kernel.expr import node, subtrees, var
+from ..kernel.expr import E, node, subtrees, var
 from ..kernel.formula import Formula, expand
 from ..syntax.text_printer import to_text
 from .options import add_json, print_json
@@ -51,9 +51,10 @@ def describe(formula: Formula) -> dict[str, Any]:
         node("list", var(f"{name}_1"), var(f"{name}_2")) if name in formula.lists else var(name)
         for name in formula.parameters
     ]
+    defaults = {name: to_text(E if x is expand(E) else x) for name, x in formula.defaults.items()}
     shown = [
         (f"[{name}]" if name in formula.lists else name)
-        + (f"={to_text(formula.defaults[name])}" if name in formula.defaults else "")
+        + (f"={defaults[name]}" if name in defaults else "")
         for name in formula.parameters
     ]
     trusted = any(part.op == "trusted" for part in subtrees(expand(formula(*args))))

@@ -10,13 +10,13 @@ from flint import fmpq
 
 from ..kernel.conditions import condition_of
 from ..kernel.errors import ExactDPError
-from ..kernel.expr import ONE, E, Expr, Operand, cases, lift
+from ..kernel.expr import ONE, Expr, Operand, cases, lift
 from ..kernel.formula import expand
 from ..kernel.point import settle
 from ..kernel.primitives import exp, log
 
 _EXTRA_BITS = 1000
-_E = (E, exp(ONE))
+NATS = exp(ONE)  # the default base, as the kernel expands e
 
 
 def decided(test: Expr) -> bool | None:
@@ -69,11 +69,11 @@ def first_where(
 
 
 def in_base(nats: Expr, base: Expr) -> Expr:
-    return nats if base in _E else nats / log(base)
+    return nats if base is NATS else nats / log(base)
 
 
 def power_of(base: Expr, exponent: Expr) -> Expr:
-    return exp(exponent) if base in _E else base**exponent
+    return exp(exponent) if base is NATS else base**exponent
 
 
 def times(factor: Expr, x: Expr) -> Expr:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from ..kernel.errors import ExactDPError
-from ..kernel.expr import ONE, E, Expr, call, node, require
+from ..kernel.expr import ONE, Expr, call, node, require
 from ..kernel.primitives import log
 from ..kernel.ring import total
-from .building import choose, first_where, in_base, power_of
+from .building import NATS, choose, first_where, in_base, power_of
 from .declare import (
     NONNEGATIVE,
     Preconditions,
@@ -57,25 +57,25 @@ def _kl(p: Expr, q: Expr) -> Expr:
 
 
 @formula(INFORMATION, _UNITS, p=distribution, base=_BASE)
-def entropy(p: Expr, base: Expr = E) -> Expr:
+def entropy(p: Expr, base: Expr = NATS) -> Expr:
     """The Shannon entropy of a finite distribution."""
     return in_base(_entropy(p), base)
 
 
 @formula(INFORMATION, _UNITS, p=probability, base=_BASE)
-def binary_entropy(p: Expr, base: Expr = E) -> Expr:
+def binary_entropy(p: Expr, base: Expr = NATS) -> Expr:
     """The entropy of a coin with bias p."""
     return in_base(_entropy(_coin(p)), base)
 
 
 @formula(INFORMATION, _DOMINATED, p=distribution, q=distribution, base=_BASE)
-def kl_divergence(p: Expr, q: Expr, base: Expr = E) -> Expr:
+def kl_divergence(p: Expr, q: Expr, base: Expr = NATS) -> Expr:
     """The Kullback-Leibler divergence KL(p || q)."""
     return in_base(_kl(p, q), base)
 
 
 @formula(INFORMATION, f"{_FINITE}.", p=probability, q=probability, base=_BASE)
-def binary_kl(p: Expr, q: Expr, base: Expr = E) -> Expr:
+def binary_kl(p: Expr, q: Expr, base: Expr = NATS) -> Expr:
     """The Kullback-Leibler divergence of a coin with bias p from one with bias q."""
     return in_base(_kl(_coin(p), _coin(q)), base)
 
@@ -92,7 +92,7 @@ def _whole_rows(joint: Expr, columns: Expr, base: Expr) -> Preconditions:
     columns=integer_from(1),
     base=_BASE,
 )
-def mutual_information(joint: Expr, columns: Expr, base: Expr = E) -> Expr:
+def mutual_information(joint: Expr, columns: Expr, base: Expr = NATS) -> Expr:
     """The mutual information between the row and the column of a joint distribution."""
     cells = list(joint.args)
     widths = [width for width in range(1, len(cells) + 1) if len(cells) % width == 0] or [1]
@@ -123,7 +123,7 @@ def total_variation(p: Expr, q: Expr) -> Expr:
     alpha=NONNEGATIVE,
     base=_BASE,
 )
-def renyi_divergence(p: Expr, q: Expr, alpha: Expr, base: Expr = E) -> Expr:
+def renyi_divergence(p: Expr, q: Expr, alpha: Expr, base: Expr = NATS) -> Expr:
     """The Renyi divergence of order alpha, of p from q."""
 
     def term(a: Expr, b: Expr) -> Expr:
@@ -137,7 +137,7 @@ def renyi_divergence(p: Expr, q: Expr, alpha: Expr, base: Expr = E) -> Expr:
 
 
 @formula(_RENYI, _DOMINATED, p=distribution, q=distribution, base=_BASE)
-def max_divergence(p: Expr, q: Expr, base: Expr = E) -> Expr:
+def max_divergence(p: Expr, q: Expr, base: Expr = NATS) -> Expr:
     """The Renyi divergence of order infinity: the log of the largest ratio p_i/q_i."""
     ratios = _dominated(p, q, lambda a, b: a / b) or [ONE]
     return in_base(log(call("max", *ratios)), base)
@@ -152,7 +152,7 @@ def max_divergence(p: Expr, q: Expr, base: Expr = E) -> Expr:
     q=distribution,
     base=_BASE,
 )
-def hockey_stick(p: Expr, q: Expr, eps: Expr, base: Expr = E) -> Expr:
+def hockey_stick(p: Expr, q: Expr, eps: Expr, base: Expr = NATS) -> Expr:
     """The least delta with p(S) <= e^eps q(S) + delta for every event S."""
     return total([call("max", a - power_of(base, eps) * b, 0) for a, b in _pairs(p, q)])
 

@@ -1,8 +1,8 @@
 """The tools of lower bounds: packings, codes and decoding."""
 
-from ..kernel.expr import TWO, E, Expr, call
+from ..kernel.expr import TWO, Expr, call
 from ..kernel.primitives import log, sqrt
-from .building import first_where, in_base, power_of
+from .building import NATS, first_where, in_base, power_of
 from .declare import (
     NONNEGATIVE,
     POSITIVE,
@@ -40,7 +40,7 @@ _RATE = "In bits a symbol, for binary codes of relative distance delta, as the l
     distance=NONNEGATIVE,
     base=above(1),
 )
-def packing_bound(count: Expr, eps: Expr, distance: Expr, base: Expr = E) -> Expr:
+def packing_bound(count: Expr, eps: Expr, distance: Expr, base: Expr = NATS) -> Expr:
     """The best probability with which an eps-DP mechanism answers right on each database."""
     return 1 / (1 + (count - 1) * power_of(base, -eps * distance))
 
@@ -52,7 +52,7 @@ def packing_bound(count: Expr, eps: Expr, distance: Expr, base: Expr = E) -> Exp
     eps=POSITIVE,
     base=above(1),
 )
-def packing_distance(count: Expr, eps: Expr, base: Expr = E) -> Expr:
+def packing_distance(count: Expr, eps: Expr, base: Expr = NATS) -> Expr:
     """A distance up to which packing_bound is at most 1/2."""
     return in_base(log(count / 2), base) / eps
 

@@ -10,6 +10,8 @@ from typing import Any
 
 import sympy
 
+from .sympy_forms import unevaluated
+
 _CANONICAL = cmp_to_key(sympy.Basic.compare)
 _ASSUMPTIONS = {1: {"positive": True}, -1: {"negative": True}, None: {"real": True}}
 
@@ -23,16 +25,6 @@ def is_tame(form: Any) -> bool:
     if isinstance(form, sympy.exp):
         return bool(form.exp.is_Rational)
     return bool(form.is_Rational) or form in (sympy.pi, sympy.E)
-
-
-def has_irrational(form: Any) -> bool:
-    return not form.is_Rational if form.is_number else any(map(has_irrational, form.args))
-
-
-def unevaluated(function: Any, *args: Any) -> Any:
-    if function is sympy.betainc_regularized:  # it never evaluates, and takes no option
-        return function(*args)
-    return function(*args, evaluate=False)
 
 
 class Veil:

@@ -6,7 +6,6 @@ defined, and does not carry the preconditions on those variables.
 """
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import sympy
@@ -16,13 +15,23 @@ from ..kernel import closed_forms, incomplete
 from ..kernel.algebra import simplified_constant
 from ..kernel.conditions import Condition, condition_of
 from ..kernel.errors import UndefinedError
-from ..kernel.expr import HALF, ONE, TWO, Expr, call, node, num, substitute, subtrees
+from ..kernel.expr import HALF, ONE, TWO, Expr, call, node, num, substitute, subtrees, var
 from ..kernel.formula import ABBREVIATIONS, expand
 from ..kernel.limits import MAX_EXACT_BITS, budget, spend
 from ..kernel.point import holds
 from ..kernel.primitives import PRIMITIVES, exp, log, sqrt
 from .sympy_constants import Constants
-from .sympy_veil import Veil, has_irrational, unevaluated
+from .sympy_forms import (
+    has_irrational,
+    height_bits,
+    held_piecewise,
+    held_sum,
+    node_count,
+    rational_form,
+    rational_of,
+    unevaluated,
+)
+from .sympy_veil import Veil
 from .text_printer import to_text
 
 MAX_WRITTEN_TERMS = 1000
@@ -39,7 +48,7 @@ _SLOW_TO_ORDER = (
 
 FUNCTIONS = {
     name: getattr(sympy, name)
-    for name in "exp log sin cos tan atan sinh cosh tanh erf erfc".split()
+    for name in ["exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "erf", "erfc"]
 } | {"abs": sympy.Abs, "floor": sympy.floor, "ceil": sympy.ceiling}
 _REWRITES: dict[str, Callable[..., Expr]] = {
     "sqrt": lambda x: x**HALF,
@@ -49,19 +58,6 @@ _REWRITES: dict[str, Callable[..., Expr]] = {
     "log2": ABBREVIATIONS["log2"],
     "xlogy": ABBREVIATIONS["xlogy"],
 }
-
-
-def _rational(value: fmpq) -> Any:
-    coprime = getattr(sympy.Rational, "from_coprime_ints", sympy.Rational)
-    return sympy.Integer(int(value.p)) if value.q == 1 else coprime(int(value.p), int(value.q))
-
-
-def _fmpq(form: Any) -> fmpq | None:
-    return fmpq(form.p, form.q) if form.is_Rational else None
-
-
-def _bits(form: Any) -> int:
-    return max((max(abs(x.p), x.q).bit_length() for x in form.atoms(sympy.Rational)), default=0)
 
 
 def _trusted_parts(*trees: Expr) -> set[Expr]:
@@ -88,7 +84,7 @@ class _Writer:
 
     def _term(self, tree: Expr) -> Any:
         form = self(tree)
-        too_long = form.is_Rational and _bits(form) > _MAX_OPERAND_BITS
+        too_long = form.is_Rational and height_bits(form) > _MAX_OPERAND_BITS
         return self.veil.hide(form, 1 if form.p > 0 else -1) if too_long else form
 
     def _operand(self, tree: Expr) -> Any:
@@ -124,7 +120,7 @@ class _Writer:
         if op == "formula":
             return self._formula(tree, value)
         if value is not None:
-            return _rational(value)
+            return rational_form(value)
         if op == "add":
             return sympy.Add(*map(self._term, args))
         if op == "neg":
@@ -151,7 +147,7 @@ class _Writer:
             raise UndefinedError("it raises 0 to a negative power")
         if exponent.is_Rational and base not in (0, 1, -1) and abs(exponent) != 1:
             most = MAX_EXACT_BITS if exponent.q == 1 else 16 * _MAX_RADICAND_BITS
-            size = _bits(base)
+            size = height_bits(base)
             if size * abs(exponent.p) > most or (exponent.q > 1 and size > _MAX_RADICAND_BITS):
                 base = self.veil.hide(base, self.constants.sign(tree.args[0]) or None)
         return self._applied(tree, sympy.Pow, base, exponent)
@@ -161,7 +157,7 @@ class _Writer:
         operand = self._operand(arg)
         if tree.op in PRIMITIVES:
             self._check_domain(tree)
-        if tree.op == "exp" and operand.has(sympy.log) and _bits(operand) > 10:
+        if tree.op == "exp" and operand.has(sympy.log) and height_bits(operand) > 10:
             operand = self.veil.hide(operand)  # it would become a huge power
         return self._applied(tree, FUNCTIONS[tree.op], operand)
 
@@ -189,15 +185,16 @@ class _Writer:
         def leaves(part: Expr) -> list[Expr]:
             return [x for arg in part.args for x in leaves(arg)] if part.op == tree.op else [part]
 
-        def winners(kept: list[Expr], new: Expr) -> list[Expr]:
-            self(new)
+        given = list(dict.fromkeys(leaves(tree)))
+        kept: list[Expr] = []
+        for new in (arg for arg in given if not arg.free):
+            self(new)  # even one that loses must be defined
             sign = self.constants.sign(new - kept[-1], firmly=True) if kept else None
             if sign is None:
-                return [*kept, new]
-            return [*kept[:-1], new] if (sign > 0) == (tree.op == "max") else kept
-
-        args = list(dict.fromkeys(leaves(tree)))
-        args = [x for x in args if x.free] + reduce(winners, [x for x in args if not x.free], [])
+                kept.append(new)
+            elif (sign > 0) == (tree.op == "max"):
+                kept[-1] = new
+        args = [arg for arg in given if arg.free] + kept
         if len(args) == 1:
             return self(args[0])
         return self._held(tree, sympy.Max if tree.op == "max" else sympy.Min, *args)
@@ -210,7 +207,7 @@ class _Writer:
         return self._held(tree, getattr(sympy, tree.op), arg)
 
     def _closed_form(self, tree: Expr) -> Any:
-        values = [_fmpq(self(arg)) for arg in tree.args]
+        values = [rational_of(self(arg)) for arg in tree.args]
         closed = closed_forms.at(tree, values)
         return None if closed is None else self(closed)
 
@@ -228,11 +225,11 @@ class _Writer:
 
     def _beta_lower(self, tree: Expr) -> Any:
         self._check_domain(tree)
-        a, b, x = (_fmpq(self(arg)) for arg in tree.args)
+        a, b, x = (rational_of(self(arg)) for arg in tree.args)
         if a is not None and b is not None and x is not None:
             value = incomplete.exact_beta_lower(a, b, x, incomplete.MAX_EXACT_TAIL_BITS)
             if value is not None:
-                return _rational(value)
+                return rational_form(value)
         elif (closed := self._closed_form(tree)) is not None:
             return closed
         return self._held(tree, sympy.betainc_regularized, *tree.args[:2], num(0), tree.args[2])
@@ -252,7 +249,7 @@ class _Writer:
             body = self._required(body)
         if _trusted_parts(tree) - _trusted_parts(*tree.args):
             return self._named(tree)
-        return self(body) if value is None else _rational(value)
+        return self(body) if value is None else rational_form(value)
 
     def _required(self, tree: Expr) -> Expr:
         test, body = tree.args
@@ -270,7 +267,7 @@ class _Writer:
         if tree.op == "cases" and tree.args[0].free:
             test, then, otherwise = tree.args
             condition, taken = self._test(test), self._pieces(then)
-            return [(_piecewise(taken), condition), *self._pieces(otherwise)]
+            return [(held_piecewise(taken), condition), *self._pieces(otherwise)]
         try:
             return [(self.shown(tree), sympy.true)]
         except UndefinedError:
@@ -283,7 +280,7 @@ class _Writer:
         pieces = self._pieces(tree)
         if all(value is sympy.nan for value, _ in pieces):
             raise UndefinedError("every one of its cases is undefined")
-        return self.veil.hide(_piecewise(pieces))
+        return self.veil.hide(held_piecewise(pieces))
 
     def _sum(self, tree: Expr) -> Any:
         body, first, last = tree.args
@@ -295,22 +292,10 @@ class _Writer:
             self._terms_left -= len(indices)
             terms = (substitute(body, {tree.value: num(i)}) for i in indices)
             return sympy.Add(*map(self._term, terms))
-        index = sympy.Symbol(tree.value, real=True)
-        limits = sympy.Tuple(index, self.shown(first), self.shown(last))
-        # Sum's own constructor would evaluate the term again.
-        form = sympy.Expr.__new__(sympy.Sum, self.shown(body), limits)
-        form.is_commutative = True
+        form = held_sum(*map(self.shown, (body, var(tree.value), first, last)))
         if first.free or last.free:  # SymPy gives a backward sum a value other than 0
-            form = _piecewise([(form, self._test(node(">=", last, first))), (0, sympy.true)])
+            form = held_piecewise([(form, self._test(node(">=", last, first))), (0, sympy.true)])
         return self.veil.hide(form)
-
-
-def _piecewise(pieces: list[tuple[Any, Any]]) -> Any:
-    if len(pieces) == 1:
-        return pieces[0][0]
-    # The pair's own constructor would evaluate a condition that has cases of its own.
-    pair = sympy.functions.elementary.piecewise.ExprCondPair
-    return sympy.Basic.__new__(sympy.Piecewise, *(sympy.Tuple.__new__(pair, *p) for p in pieces))
 
 
 _SPECIAL: dict[str, Callable[[_Writer, Expr], Any]] = {
@@ -334,14 +319,10 @@ _SPECIAL: dict[str, Callable[[_Writer, Expr], Any]] = {
 }
 
 
-def _size(form: Any) -> int:
-    return sum(1 for _ in sympy.preorder_traversal(form))
-
-
 def to_sympy(tree: Expr) -> Any:
     """The exact form, with variables as real symbols. Raises if a constant in it is undefined."""
     if tree.op == "num":
-        return _rational(tree.value)
+        return rational_form(tree.value)
     try:
         form = _Writer().shown(tree)
     except UndefinedError as error:
@@ -350,9 +331,9 @@ def to_sympy(tree: Expr) -> Any:
         return form
     with budget(_SIMPLIFY_STEPS):
         simpler = simplified_constant(expand(tree))
-    if simpler is None or simpler.size > 4 * _size(form):
+    if simpler is None or simpler.size > 4 * node_count(form):
         return form
-    return min(form, _Writer().shown(simpler), key=_size)
+    return min(form, _Writer().shown(simpler), key=node_count)
 
 
 def sympy_text(form: Any) -> str:
