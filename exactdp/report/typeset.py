@@ -14,7 +14,7 @@ from ..syntax.names import canonical
 from .value import preview
 
 _PREVIEW_DIGITS = (6, 12, 24, 48)
-_DEEPEST_INDENT = 10
+_DEEPEST_INDENT, _LONGEST_UNBROKEN = 10, 250
 _IN_MATH = {
     "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∞": r"\infty", "∈": r"\in", "−": "-",
     "×": r"\times", "·": r"\cdot", "→": r"\to", "√": r"\surd", "±": r"\pm", "′": "'", "ℓ": r"\ell",
@@ -54,6 +54,13 @@ def escaped(words: str) -> str:
     """Text that pdflatex prints and never obeys."""
     composed = unicodedata.normalize("NFC", words)
     return re.sub("(?s)[<>]=|.", lambda match: _character(match[0]), composed)
+
+
+def breakable(math: str) -> str:
+    r"""The same formula for running text. TeX never breaks a line inside \left ... \right."""
+    if len(math) > _LONGEST_UNBROKEN:
+        math = re.sub(r"\\(l)eft(?![a-z])|\\(r)ight(?![a-z])", r"\\bigg\1\2", math)
+    return re.sub(r"(,\\? |\\quad |\\cdot |(?=\\text\{ ))", r"\1\\allowbreak ", math)
 
 
 def printer_for(statement: Statement, names: Mapping[str, str] | None = None) -> Printer:
