@@ -1,8 +1,8 @@
 """How far one number is from an exact value, and on which side."""
 
 import math
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, Literal, TypeAlias
 
 from flint import arb, fmpq
@@ -10,10 +10,10 @@ from flint import arb, fmpq
 from ..expression import to_name
 from ..inputs import front_door
 from ..kernel.digits import round_exact
-from ..kernel.errors import ExactDPError, PrecisionError, UndefinedError
+from ..kernel.errors import ExactDPError, LimitError, PrecisionError, UndefinedError
 from ..kernel.expr import Expr, call, difference, num, substitute
 from ..kernel.formula import expand
-from ..kernel.limits import MAX_EXACT_BITS
+from ..kernel.limits import MAX_EXACT_BITS, OutOfTime, budget
 from ..kernel.numbers import Number, ball, precision, sign
 from ..kernel.point import Evaluator, Undecided, compare, settle
 from ..report.value import preview
@@ -22,10 +22,32 @@ from .floats import binary_tree, exact_value, format_of, inputs_text, scalar
 
 Side: TypeAlias = Literal["above", "below", "equal", "unknown", "invalid"]
 
+SECONDS_A_POINT = 60
+
 _BITS = 128
 _EXTRA_BITS_FOR_A_SIDE = 1 << 13
 _SHOWN_DIGITS = 20
 _SIDES: dict[int | None, Side] = {1: "above", -1: "below", 0: "equal", None: "unknown"}
+
+
+@contextmanager
+def reference_at(formula: Expr, inputs: Mapping[str, Any]) -> Iterator[None]:
+    """Bounds the time that one exact value takes, and makes its errors name the point."""
+
+    def lacks(what: str) -> str:
+        where = f" at {inputs_text(inputs)}" if inputs else ""
+        return f"{to_text(formula)[:200]} has no {what}{where}"
+
+    try:
+        with budget(seconds=SECONDS_A_POINT):
+            yield
+    except UndefinedError as error:
+        raise UndefinedError(f"{lacks('real value')}: {error}") from None
+    except PrecisionError as error:
+        raise PrecisionError(f"{lacks('certain value')}: {error}") from None
+    except OutOfTime:
+        late = lacks(f"value within the limit of {SECONDS_A_POINT} s")
+        raise LimitError(f"{late}; leave that point out") from None
 
 
 def _sharp(evaluator: Evaluator, tree: Expr) -> Number:
@@ -51,15 +73,9 @@ class Sample:
         self._number = None if isinstance(value, Exception) else exact_value(self.value)
         point = {to_name(name): binary_tree(x) for name, x in inputs.items()}
         self._written = substitute(formula, point)
-        self._exact = expand(self._written)
-        try:
+        with reference_at(formula, inputs):
+            self._exact = expand(self._written)
             self._measure()
-        except UndefinedError as error:
-            raise UndefinedError(
-                f"{to_text(formula)[:200]} has no real value{self._where()}: {error}"
-            ) from None
-        except PrecisionError as error:
-            raise PrecisionError(f"no exact value is found{self._where()}: {error}") from None
 
     def _measure(self) -> None:
         self._error, self._size, self._ulp = arb.pos_inf(), arb(0), arb(1)
@@ -140,9 +156,6 @@ class Sample:
                 if slack >= 0 or (not slack < 0 and compare(error, count * exact_unit) <= 0):
                     return True
         return False
-
-    def _where(self) -> str:
-        return f" at {inputs_text(self.inputs)}" if self.inputs else ""
 
     @front_door
     def __str__(self) -> str:

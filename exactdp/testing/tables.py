@@ -11,14 +11,14 @@ from typing import Any
 
 from ..inputs import front_door
 from ..kernel.digits import Rounding
-from ..kernel.errors import ExactDPError, PrecisionError, UndefinedError
+from ..kernel.errors import ExactDPError, PrecisionError
 from ..kernel.expr import substitute
 from ..kernel.statement import EmptyDomainError
 from ..report.files import write_whole
 from ..report.value import Value, check_digits
 from ..syntax.text_printer import to_text
+from .accuracy import reference_at
 from .domains import Domain, Inputs
-from .floats import inputs_text
 
 FORMAT = "exactdp-reference-table"
 VERSION = 1
@@ -79,11 +79,9 @@ def _float_bound(value: Value, rounding: Rounding) -> str:
 
 
 def _row(domain: Domain, inputs: Inputs, digits: int) -> dict[str, Any]:
-    try:
+    with reference_at(domain.formula, inputs):
         value = Value(substitute(domain.formula, domain.point(inputs)), digits, "down")
-    except (UndefinedError, PrecisionError) as error:
-        raise type(error)(f"at {inputs_text(inputs)}: {error}") from None
-    bounds = (*value.bounds, _float_bound(value, "down"), _float_bound(value, "up"))
+        bounds = (*value.bounds, _float_bound(value, "down"), _float_bound(value, "up"))
     shown = {name.strip(): repr(x) for name, x in inputs.items()}
     return {"inputs": shown} | dict(zip(_BOUNDS, bounds, strict=True))
 

@@ -9,7 +9,7 @@ from ...kernel.limits import spend
 from ...kernel.numbers import Number, ball, whole
 from ...kernel.primitives import Primitive
 from ...kernel.special import normal_cdf
-from .numerics import EITHER_WAY, FROM_ONE, accurately, inside, monotone
+from .numerics import EITHER_WAY, FROM_ONE, accurately, inside, monotone, size_in_bits
 
 
 def _summed(sigma: arb, start: arb) -> arb:
@@ -35,7 +35,9 @@ def _by_euler_maclaurin(sigma: arb, start: arb) -> arb:
     remainder is at most |B_n|/n! times the integral of its size. For u >= 0 and any r > 0, Cauchy's
     estimate on exp(ut - t^2/2) gives |He_n(u)| <= n! r^-n exp(ur + r^2/2), whose integral is known.
     """
-    u, order = start / sigma, 2 * (ctx.prec // 4 + 1)
+    u = start / sigma
+    gain = 2 + max(0, size_in_bits(sigma / (u + arb(ctx.prec).sqrt())) - 1)  # for each derivative
+    order = 2 * (ctx.prec // (2 * gain) + 1)
     correction, weight = arb(fmpq(1, 2)), 1 / (2 * sigma)
     even, odd = arb(1), u  # He_(n-2) and He_(n-1)
     for n in range(2, order + 1, 2):

@@ -12,7 +12,7 @@ from ...kernel.interval import NONNEGATIVE, POSITIVE
 from ...kernel.limits import MAX_SUM_TERMS, spend
 from ...kernel.numbers import Number, ball, precision, whole
 from ...kernel.special import normal_cdf
-from .numerics import EITHER_WAY, FROM_ONE, UNIT, accurately, log_of, monotone
+from .numerics import EITHER_WAY, FROM_ONE, UNIT, accurately, log_of, monotone, size_in_bits
 
 _SHORTEST_SPLIT = 16
 _MAX_EXPONENT_BITS = 1 << 13
@@ -110,8 +110,8 @@ def _renyi(alpha: Number, q: Number, sigma: Number) -> Number:
     if order == 1:
         return accurately(lambda: _kullback_leibler(q, sigma))
     # The exponents must be known to well within 1, or the bounds cannot tell blocks apart.
-    size = ball(order * (order / (sigma * sigma) - log_of(q) - _log_complement(q) + order)).upper()
-    extra = max(0, int(size.man_exp()[1] + size.man_exp()[0].bit_length()))
+    size = ball(order * (order / (sigma * sigma) - log_of(q) - _log_complement(q) + order))
+    extra = max(0, size_in_bits(size))
     bits = ctx.prec + 8
     if extra > _MAX_EXPONENT_BITS:
         return arb.nan()

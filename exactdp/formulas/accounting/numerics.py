@@ -66,6 +66,12 @@ def log_of(x: Number) -> arb:
     return ball(x - 1).log1p() if 2 * x > 1 else ball(x).log()
 
 
+def size_in_bits(x: arb) -> int:
+    """About log2|x|, for choosing a precision or a number of terms."""
+    mantissa, exponent = x.mid().man_exp()
+    return int(exponent) + mantissa.bit_length()
+
+
 def accurately(compute: Callable[[], arb]) -> arb:
     """Repeats at higher precision until cancellation leaves as many bits as the caller works at."""
     wanted, extra = ctx.prec, GUARD_BITS
