@@ -1,0 +1,56 @@
+"""Theorem 2.2: with independent entries, DP is a bound on the leakage of each entry.
+
+An eps-DP mechanism leaks at most eps about an entry. Conversely, as the prior crowds on one
+database, the leakage tends to the log ratio in the definition of DP, so no smaller bound holds.
+"""
+
+import exactdp as xd
+from exactdp import leakage
+
+from ._channels import BINARY, BIT, CHANNEL, OPEN, a, b, p
+
+CITE = "Theorem 2.2"
+q, eps, y = xd.symbols("q eps y")
+leak = leakage.pml(BIT, CHANNEL, 0)
+
+one_entry = xd.claim(
+    leak <= leakage.dp_level(CHANNEL),
+    over=BINARY,
+    cite=CITE,
+    says="only if: a channel on one bit leaks at most its eps, under every prior",
+    neighbour=leak <= leakage.dp_level(CHANNEL) / 2,
+)
+
+count = leakage.laplace(sum, scale=1 / eps)
+two_entries = xd.claim(
+    leakage.worst_pml(leakage.independent(BIT, [q, 1 - q]), count, about=0) <= eps,
+    over={p: OPEN, q: OPEN, eps: "(0, oo)"},
+    cite=CITE,
+    says="only if: no outcome of an eps-DP count of two independent bits leaks more than eps "
+    "about the first",
+    neighbour=leakage.worst_pml(leakage.correlated_bits(1, p, q), count, about=0) <= eps,
+)
+
+# The outcome 0 has probability a on the database (0, 0), and b on its neighbour (1, 0).
+c, d = xd.symbols("c d")
+MECHANISM = {(0, 0): [a, 1 - a], (1, 0): [b, 1 - b], (0, 1): [c, 1 - c], (1, 1): [d, 1 - d]}
+crowded = leakage.independent(BIT, [1 - p, p])  # on (1, 0), as p tends to 0
+
+
+def crowded_limit(value):
+    return lambda: xd.limit(
+        leakage.pml(crowded, MECHANISM, 0, about=0),
+        p,
+        "0+",
+        equals=value,
+        over=dict.fromkeys((a, b, c, d), OPEN),
+    )
+
+
+converse = xd.claim(
+    crowded_limit(xd.log(xd.max(a, b) / b)),
+    cite=CITE,
+    says="if: for any mechanism on two bits, product priors bring the leakage as close as one "
+    "likes to the log ratio of two neighbours",
+    neighbour=crowded_limit(xd.log(xd.max(a, c) / c)),
+)
