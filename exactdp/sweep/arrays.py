@@ -87,7 +87,7 @@ class ArrayEnclosure:
     def with_variables(self, variables: Callable[[str], Span]) -> ArrayEnclosure:
         """The same boxes, with more names; those known so far must keep their spans."""
         extended = ArrayEnclosure(variables, self.wanted)
-        extended._done = self._done
+        extended._done = dict(self._done)
         return extended
 
     def on(self, mask: Array, tree: Expr) -> Span:

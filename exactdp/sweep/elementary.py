@@ -152,7 +152,8 @@ def power(base: Span, exponent: Span) -> Span:
         return base ** int(n)
     size = abs(base)
     # With 0 among the sizes, an exponent above 0 takes the log's -inf to 0.
-    logs = log(Span(np.where(size.lo > 0, size.lo, 1.0), np.maximum(size.hi, TINY)))
+    most = np.where(size.hi == 0, TINY, size.hi)
+    logs = log(Span(np.where(size.lo > 0, size.lo, most), most))
     logs = Span(np.where(size.lo > 0, logs.lo, -np.inf), logs.hi)
     found = exp(exponent * logs).only((size.lo > 0) | (exponent.lo > 0))
     if not exponent.whole or base.nonnegative():

@@ -7,7 +7,7 @@ from ..kernel.axes import Members
 from ..kernel.errors import LimitError
 from ..kernel.expr import ZERO
 from ..kernel.limits import MAX_GRID_POINTS, OutOfTime, spend
-from ..kernel.statement import Claim, EmptyDomainError, Finding, Statement
+from ..kernel.statement import Claim, EmptyDomainError, Finding, Statement, Status
 from .tally import Tally, indices_at, point_at
 from .tasks import checked_executor, worker_count
 
@@ -79,7 +79,7 @@ class _Sweep:
         for place, fault in faults.items():
             if isinstance(fault, LimitError):
                 raise fault
-            status = "refuted" if fault.kind == "refuted" else "undefined"
+            status: Status = "refuted" if fault.kind == "refuted" else "undefined"
             return Finding(
                 self._given, status, point_at(statement, place), fault.link, fault.reason
             )

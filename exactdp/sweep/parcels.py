@@ -61,12 +61,12 @@ def perform(parcel: bytes, release: str, seconds: float, ticket: str) -> bytes:
             function, task = unpack(parcel)
             return pack((ticket, function(task), None))
     except Exception as error:
-        return pack((ticket, None, _portable(error)))
+        return pack((ticket, None, portable(error)))
     finally:
         IN_TASK.reset(token)
 
 
-def _portable(error: Exception) -> Exception:
+def portable(error: Exception) -> Exception:
     if not isinstance(error, ExactDPError):
         error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
     try:

@@ -64,7 +64,7 @@ class _Waiting:
         self._stacks: list[list[Work]] = []
 
     def add(self, stack: list[Work]) -> None:
-        ways = 1 if self._stacks else 4  # divide only while some worker may be idle
+        ways = 1 if self._stacks else 2  # divide only while some worker may be idle
         for way in range(ways):
             dealt = [Work(step, blocks[(way + k) % ways :: ways])
                      for k, (step, blocks) in enumerate(stack)]  # fmt: skip

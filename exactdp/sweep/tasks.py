@@ -21,7 +21,6 @@ Result = TypeVar("Result")
 MAX_WORKERS = 1024
 MAX_ATTEMPTS = 5
 _POLL_SECONDS = 0.05
-_FOREIGN_WIDTH = 256  # tasks in flight on an executor that does not tell its size
 
 
 def worker_count(workers: object = None) -> int:
@@ -53,7 +52,8 @@ def run_tasks(
 ) -> Iterator[Iterator[tuple[Task, Result]]]:
     """Gives pairs (task, function(task)) as they finish. Leaving the block stops the work.
 
-    Tasks are drawn only as they are needed. With one worker and no executor they run here.
+    With one worker and no executor the tasks run here. Otherwise they are drawn as they are
+    needed, even from an iterator that ran dry earlier, so a result may lead to more tasks.
     An exception in a task is raised here, and the timeout in force binds the tasks too.
     """
     count, executor = worker_count(workers), checked_executor(executor)
@@ -65,6 +65,14 @@ def run_tasks(
         yield run.results(iter(tasks))
     finally:
         run.stop()
+
+
+def _size(executor: Any) -> int:
+    """The number of workers of a standard or Dask executor; 0 if it does not tell."""
+    with suppress(Exception):
+        return sum(executor._client.nthreads().values())
+    size = getattr(executor, "_max_workers", 0)
+    return size if isinstance(size, int) else 0
 
 
 class _Sent(NamedTuple):
@@ -82,8 +90,7 @@ class _Run(Generic[Task, Result]):
         self._function = function
         self._own = Processes(count)  # starts none until it is given work
         self._executor = executor or self._own
-        size = count if executor is None else getattr(executor, "_max_workers", None)
-        self._width = 2 * size if isinstance(size, int) else _FOREIGN_WIDTH
+        self._width = 2 * (_size(executor) or count)  # each worker has a task waiting for it
         self._pending: dict[Future[bytes], _Sent] = {}
 
     def results(self, tasks: Iterator[Task]) -> Iterator[tuple[Task, Result]]:

@@ -210,3 +210,8 @@ def test_balls_with_huge_exponents_convert():
 
 def test_this_machine_rounds_as_the_proofs_assume():
     assert hardware_is_standard()
+
+
+def test_a_base_from_zero_to_just_below_one():
+    below = math.nextafter(1, 0)
+    assert_holds(elementary.power(span(0, below), span(2.0**62)), power, below, 2.0**62)

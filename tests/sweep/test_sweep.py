@@ -12,7 +12,7 @@ import exactdp as xd
 from exactdp.inputs import to_axis, to_statement
 from exactdp.kernel.errors import LimitError, PrecisionError
 from exactdp.kernel.every_point import first_fault
-from exactdp.kernel.expr import num
+from exactdp.kernel.expr import call, num, var
 from exactdp.kernel.limits import budget
 from exactdp.kernel.point import compare, settle
 from exactdp.kernel.statement import EmptyDomainError, Statement
@@ -245,3 +245,12 @@ def test_verify_replays_a_large_grid_and_refuses_a_changed_one():
     table[table.index(["num", "68/25"])] = ["num", "271828/100000"]
     with pytest.raises(xd.ExactDPError, match="every point"):
         xd.verify(certificate)
+
+
+def test_the_links_of_a_chain_keep_their_own_parameters():
+    with np.errstate(all="ignore"):
+        x = coordinate(to_axis(UNIT))(np.array([1]), np.array([9]))
+        plain = ArrayEnclosure({"x": x}.__getitem__)
+        for jump, value in (("floor", 0), ("ceil", 1)):
+            found, _ = MeanValueForm(call(jump, var("x"))).enclose(plain, upper=True)
+            assert found.lo == found.hi == value
