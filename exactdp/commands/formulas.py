@@ -111,7 +111,8 @@ def _escaped(text: str) -> str:
 def _manual(entries: list[dict[str, Any]]) -> str:
     lines = [_MANUAL, "| Topic | Formulas |", "|---|---|"]
     for topic, members in TOPICS.items():
-        lines.append(f"| {topic} | {', '.join(f'[{f.name}](#{f.name})' for f in members)} |")
+        links = ", ".join(f"[{formula.name}](#{formula.name.lower()})" for formula in members)
+        lines.append(f"| {topic} | {links} |")
     for topic in TOPICS:
         lines += ["", f"## {topic}"]
         for entry in (entry for entry in entries if entry["topic"] == topic):

@@ -1,57 +1,83 @@
 """Exact tails of sums of fair signs."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter
 from functools import reduce
 from itertools import accumulate
 from math import prod
+from operator import mul
 
 from flint import fmpq, fmpz, fmpz_poly
 
 from ..kernel.errors import LimitError
 from ..kernel.expr import HALF, ONE, ZERO, Expr, call, node, num
 from ..kernel.limits import spend
-from ..kernel.ring import total
-from .building import choose, decided, first_where, rational_value, times
+from ..kernel.ring import product, total
+from .building import choose, decided, first_where, over, rational_value, times
 from .declare import formula, integer_from, vector
 from .sources import RADEMACHER
 from .tails import binomial_tail
 
 MAX_TABLE_BITS = 1 << 28
-MAX_SPARSE_STEPS = 1 << 19
+MAX_LISTED_SUMS = 1 << 19
 MAX_STEPS_IN_THETA = 20_000
-MAX_PATTERNS = 1 << 12
+MAX_PATTERNS = 1 << 14
 
 _WEIGHTS = (
-    "Exact. theta is any real number. Rational weights are counted by dynamic programming: any 36 "
-    "of them, and thousands if they are small multiples of one unit. Irrational and symbolic "
-    f"weights are enumerated, up to {MAX_PATTERNS} patterns: 12 different weights, or more that "
-    f"repeat. For a symbolic theta the sum may take up to {MAX_STEPS_IN_THETA} sizes."
+    "Exact. theta is any real number. Rational weights, which may share one irrational or symbolic "
+    "factor, are counted by dynamic programming: 36 of any ordinary size, or as many as 1, ..., "
+    f"1000. Other weights are enumerated, up to {MAX_PATTERNS} patterns: 14 different weights, or "
+    f"more that repeat. For a symbolic theta the sum may take up to {MAX_STEPS_IN_THETA} sizes."
 )
 _TOO_MANY = "use fewer or coarser weights, or sign_sum_tail for equal ones"
 
 
-def _product(factors: list[fmpz_poly]) -> fmpz_poly:
-    spend()
-    if len(factors) < 2:
-        return factors[0] if factors else fmpz_poly([1])
-    return _product(factors[::2]) * _product(factors[1::2])
+def _subsets(repeats: list[tuple[int, int]], length: int) -> fmpz_poly:
+    """The product of (1 + x^weight)^times, cut to so many terms."""
+    spend(1 + length // 1000)
+    if len(repeats) > 1:
+        half = len(repeats) // 2
+        return _subsets(repeats[:half], length).mul_low(_subsets(repeats[half:], length), length)
+    if not repeats or repeats[0][0] >= length:
+        return fmpz_poly([1])
+    weight, count = repeats[0]
+    return fmpz_poly([1, 1]).pow_trunc(count, (length - 1) // weight + 1).inflate(weight)
+
+
+def _table(weights: list[int], length: int, listed: int) -> fmpz_poly | None:
+    """Counts subsets by their sum, unless that is too large or listing 2^listed sums is cheaper."""
+    if length * max(64, len(weights)) > MAX_TABLE_BITS or length >> 4 > 1 << listed:
+        return None
+    return _subsets(list(Counter(weights).items()), length)
 
 
 def _sums(weights: list[int]) -> dict[int, int]:
     """How many subsets of the positive weights have each sum."""
-    if sum(weights) < min(MAX_TABLE_BITS // (len(weights) + 256), 1 << len(weights)):
-        powers = [(fmpz_poly([1, 1]) ** m).inflate(w) for w, m in Counter(weights).items()]
-        return {s: int(ways) for s, ways in enumerate(_product(powers).coeffs()) if ways}
+    length = sum(weights) + 1
+    table = _table(weights, length, len(weights)) if length < MAX_LISTED_SUMS else None
+    if table is not None:
+        return {s: int(ways) for s, ways in enumerate(table.coeffs()) if ways}
     ways, steps = {0: 1}, 0
     for weight in weights:
-        steps += len(ways) * (1 + (len(weights) + weights[-1].bit_length()) // 256)
-        if steps > MAX_SPARSE_STEPS:
+        steps += len(ways) * (1 + (len(weights) + length.bit_length()) // 256)
+        if steps > MAX_LISTED_SUMS:
             raise LimitError(f"the weights have too many different sums to count; {_TOO_MANY}")
         spend(1 + len(ways) // 16)
         for reached, number in list(ways.items()):
             ways[reached + weight] = ways.get(reached + weight, 0) + number
     return ways
+
+
+def _at_most(weights: list[int], most: int) -> fmpz:
+    """How many subsets sum to at most so much. Sparse sums are listed for each half, and joined."""
+    weights = [weight for weight in weights if weight <= most]
+    if (table := _table(weights, most + 1, len(weights) // 2 + 1)) is not None:
+        return fmpz(table(1))
+    left, right = _sums(weights[::2]), _sums(weights[1::2])
+    sums = sorted(right)
+    below = [0, *accumulate(right[s] for s in sums)]
+    spend(len(left) // 16)
+    return fmpz(sum(ways * below[bisect_right(sums, most - s)] for s, ways in left.items()))
 
 
 def _in_units(weights: list[fmpq]) -> tuple[fmpq, list[int]]:
@@ -67,7 +93,7 @@ def _signed_sums(weights: list[fmpq]) -> dict[fmpq, int]:
 
 
 def _constant_tail(weights: list[fmpq], theta: Expr, relation: str) -> Expr | None:
-    """For theta that 0 does not pass. Counts each half of the weights, and joins the two."""
+    """For a constant theta that a sum of 0 does not pass."""
     unit, multiples = _in_units(weights)
     span = sum(multiples)
     if decided(node(relation, num(unit * span), theta)) is False:
@@ -76,14 +102,9 @@ def _constant_tail(weights: list[fmpq], theta: Expr, relation: str) -> Expr | No
     least = rational_value(call("floor", middle) + 1 if relation == ">" else call("ceil", middle))
     if least is None:
         return None
-    cut = len(multiples) // 2
-    left, right = _sums(multiples[:cut]), sorted(_sums(multiples[cut:]).items())
-    sums, below = [s for s, _ in right], [0, *accumulate(ways for _, ways in right)]
-    passing, needed = fmpz(0), int(least.p)
-    for s, ways in left.items():
-        spend()
-        passing += fmpz(ways) * (below[-1] - below[bisect_left(sums, needed - s)])
-    return num(fmpq(2 * passing, fmpz(2) ** len(weights)))
+    if least > span:
+        return ZERO
+    return num(fmpq(2 * _at_most(multiples, span - int(least.p)), fmpz(2) ** len(weights)))
 
 
 def _staircase(weights: list[fmpq], theta: Expr, relation: str) -> Expr:
@@ -128,10 +149,28 @@ def _enumerated(weights: list[fmpq], others: Counter[Expr], theta: Expr, relatio
     return total(shares)
 
 
+def _factored(weight: Expr) -> tuple[fmpq, Expr]:
+    """A rational factor that shows in the weight, and the rest."""
+    if (value := rational_value(weight)) is not None:
+        return value, ONE
+    if weight.op not in ("neg", "mul", "div"):
+        return fmpq(1), weight
+    factors, rests = zip(*map(_factored, weight.args), strict=True)
+    if weight.op == "div":
+        return (factors[0] / factors[1], over(*rests)) if factors[1] else (fmpq(1), weight)
+    factor = reduce(mul, factors, fmpq(-1 if weight.op == "neg" else 1))
+    return factor, product([rest for rest in rests if rest is not ONE])
+
+
 def _tail(a: Expr, theta: Expr, relation: str) -> Expr:
-    values = [(weight, rational_value(weight)) for weight in a.args]
-    weights = [abs(value) for _, value in values if value]
-    others = Counter(w.args[0] if w.op == "neg" else w for w, value in values if value is None)
+    parts = [(abs(factor), rest) for factor, rest in map(_factored, a.args) if factor]
+    weights = [factor for factor, rest in parts if rest is ONE]
+    others = Counter(times(num(factor), rest) for factor, rest in parts if rest is not ONE)
+    units = {rest for _, rest in parts}
+    if len(units) == 1 and len(others) > 1:  # as in a vector scaled to length 1
+        size, multiples = call("abs", *units), node("list", *(num(factor) for factor, _ in parts))
+        vanishing = choose(node(relation, ZERO, theta), 1, 0)
+        return choose(size > 0, _tail(multiples, theta / size, relation), vanishing)
     zero_passes = decided(node(relation, ZERO, theta))
     if zero_passes:
         return ONE

@@ -93,7 +93,7 @@ def chi2_tail(k: Expr, x: Expr) -> Expr:
 @formula(INCOMPLETE, "Exact. k need not be an integer, and x is any real number.", k=POSITIVE)
 def chi2_cdf(k: Expr, x: Expr) -> Expr:
     """P[chi-square with k degrees of freedom <= x]."""
-    return choose(x >= 0, 1 - call("gamma_upper", k / 2, x / 2), 0)
+    return choose(x >= 0, call("gamma_lower", k / 2, x / 2), 0)
 
 
 FORMULAS = [binomial_tail, binomial_cdf, binomial_quantile, chi2_tail, chi2_cdf]

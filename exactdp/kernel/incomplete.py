@@ -31,6 +31,8 @@ def gamma_lower(a: Number, x: Number) -> Number:
     """P(a, x) = 1 - Q(a, x), accurate also where it is tiny."""
     if x == 0:
         return _ZERO
+    if (quick := _by_arb(lambda a, x: x.gamma_lower(a, regularized=1), a, x)) is not None:
+        return quick
     return _at_corners(lambda bits, a, x: _gamma(bits, a, x)[0], (a, x), (-1, 1))
 
 

@@ -45,7 +45,7 @@ _REWRITES: dict[Any, Callable[..., Expr]] = {
     sympy.loggamma: lambda x: cases(x > 0, log(_gamma(x)), _NO_VALUE),
     sympy.beta: lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     sympy.uppergamma: lambda a, x: call("gamma_upper", a, x) * _gamma(a),
-    sympy.lowergamma: lambda a, x: (1 - call("gamma_upper", a, x)) * _gamma(a),
+    sympy.lowergamma: lambda a, x: call("gamma_lower", a, x) * _gamma(a),
     sympy.betainc_regularized: _beta_between,
 }
 

@@ -40,6 +40,7 @@ _MAX_RADICAND_BITS = 1000  # SymPy tries to factor it
 _SIMPLIFY_STEPS = 20_000
 _SLOW_TO_ORDER = (
     sympy.uppergamma,
+    sympy.lowergamma,
     sympy.betainc_regularized,
     sympy.Sum,
     sympy.floor,
@@ -215,13 +216,13 @@ class _Writer:
         closed = None if tree.free else self._closed_form(tree)
         return self._held(tree, sympy.binomial, *tree.args) if closed is None else closed
 
-    def _gamma_upper(self, tree: Expr) -> Any:
+    def _incomplete_gamma(self, tree: Expr) -> Any:
         self._check_domain(tree)
-        if (closed := self._closed_form(tree)) is not None:
-            return closed
-        a = tree.args[0]
-        whole = self._held(call("gamma", a), sympy.gamma, a)
-        return self._held(tree, sympy.uppergamma, *tree.args) / whole
+        is_upper, a = tree.op == "gamma_upper", tree.args[0]
+        if (closed := self._closed_form(call("gamma_upper", *tree.args))) is not None:
+            return closed if is_upper else 1 - closed
+        part = self._held(tree, sympy.uppergamma if is_upper else sympy.lowergamma, *tree.args)
+        return part / self._held(call("gamma", a), sympy.gamma, a)
 
     def _beta_lower(self, tree: Expr) -> Any:
         self._check_domain(tree)
@@ -310,7 +311,8 @@ _SPECIAL: dict[str, Callable[[_Writer, Expr], Any]] = {
     "gamma": _Writer._gamma,
     "factorial": _Writer._gamma,
     "binomial": _Writer._binomial,
-    "gamma_upper": _Writer._gamma_upper,
+    "gamma_upper": _Writer._incomplete_gamma,
+    "gamma_lower": _Writer._incomplete_gamma,
     "beta_lower": _Writer._beta_lower,
     "trusted": _Writer._named,
     "require": lambda writer, tree: writer(writer._required(tree)),

@@ -61,6 +61,9 @@ def test_tiny_tails():
         "binomial_tail(1000, exp(-10^6), 2)", lambda: 499500 * mpmath.exp(-2 * 10**6), digits=100
     )
     assert matches("chi2_cdf(1000, 100)", lambda: mpmath.gammainc(500, 0, 50, regularized=True))
+    assert matches(
+        "chi2_cdf(10^6, 1000)", lambda: mpmath.gammainc(500000, 0, 500, regularized=True)
+    )
     assert matches("chi2_tail(4, 1e12)", lambda: (1 + 5 * 10**11) * mpmath.exp(-5 * 10**11))
 
 
@@ -128,6 +131,23 @@ def test_irrational_weights_and_their_ties():
     assert xd.exact("rademacher_tail([1, 1, 1], log(8)/log(2))") == 0
 
 
+@settings(max_examples=30)
+@given(WEIGHTS, HALVES)
+def test_a_shared_factor_and_sparse_sums(weights, theta):
+    want = share_of_signs(weights, lambda size: size > theta)
+    scaled = text("rademacher_tail", [f"({a})/sqrt(7)" for a in weights], f"{theta}/sqrt(7)")
+    assert xd.exact(scaled) == want
+    symbolic = text("rademacher_tail", [f"c*({a})" for a in weights], theta)
+    assert (
+        status(f"{symbolic} == cases(c == 0, {int(bool(theta < 0))}, {want})", c="{-1, 0}")
+        == "proved"
+    )
+    sparse = [a + Rational(1, 10**9 + j) for j, a in enumerate(weights)]
+    assert xd.exact(text("rademacher_tail", sparse, theta)) == share_of_signs(
+        sparse, lambda size: size > theta
+    )
+
+
 def test_many_weights():
     # Powers of 2 give each odd sum once.
     powers = [2**j for j in range(30)]
@@ -139,8 +159,8 @@ def test_many_weights():
 @pytest.mark.parametrize(
     "weights, theta",
     [
-        ([3**j for j in range(60)], 1),
-        ([f"a{j}" for j in range(13)], 1),
+        ([3**j + 10**40 for j in range(60)], 1),
+        ([f"a{j}" for j in range(15)], 1),
         ([3**j for j in range(16)], "x"),
     ],
     ids=["sums", "patterns", "steps"],

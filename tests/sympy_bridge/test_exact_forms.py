@@ -83,7 +83,8 @@ def test_what_stays_unevaluated(text, printed):
      "gaussian_delta(1, gaussian_sigma(1, 1e-5)/2)", "correlated_pml(10, 1/4, 1/2, 1/10, 3/10)",
      "correlated_pml(10^9, 1/4, 1/2, 1/10, 0)", "rademacher_tail([1, 2, x], x)",
      "k_functional([x, 1, -3], x)", "sum(1/i, i, 5, x)", "entropy([1/x, 1 - 1/x], 2)",
-     "sqrt(10^5000 + 1)", "chi2_cdf(5, x)", "binomial_tail(x, 1/3, x - 1/2)"],
+     "sqrt(10^5000 + 1)", "chi2_cdf(5, x)", "chi2_cdf(10^6, x)",
+     "binomial_tail(x, 1/3, x - 1/2)"],
 )  # fmt: skip
 def test_forms_read_back_with_the_same_value(text):
     assert str(xd.evaluate(xd.exact(text), {"x": 2})) == str(xd.evaluate(text, {"x": 2}))
