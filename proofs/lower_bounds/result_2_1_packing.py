@@ -13,7 +13,7 @@ from ._ranges import NONNEGATIVE, POSITIVE
 claim = partial(xd.claim, cite="Theorem 2.1", step="thm-2.1")
 
 lightest_ball = claim(
-    "(1/2) / (2^s - 1) <= 2^(-s)",
+    "1/(2*(2^s - 1)) <= 2^(-s)",
     over={"s": "[1, oo)"},
     note="The other 2^s - 1 balls share at most half of the mass.",
     neighbour={"s": POSITIVE},
@@ -26,9 +26,9 @@ ratio = claim(
     neighbour="2^(-s) / (1/2) < 2^(-eps*Delta)",
 )
 best_success = claim(
-    "packing_bound(m, eps, Delta, 2) <= 1/2",
-    over={"m": "int [2, oo)", "eps": POSITIVE, "Delta": NONNEGATIVE},
-    assume="Delta <= (log2(m) - 1)/eps",
-    note="The best chance of telling m = 2^s databases apart.",
-    neighbour="packing_bound(m, eps, Delta, 2) <= 49/100",
+    "packing_bound(2^s, eps, Delta, 2) <= 1/2",
+    over={"s": "[1, oo)", "eps": POSITIVE, "Delta": NONNEGATIVE},
+    assume="Delta <= (s - 1)/eps",
+    note="The best chance of telling the databases apart.",
+    neighbour="packing_bound(2^s, eps, Delta, 2) <= 49/100",
 )

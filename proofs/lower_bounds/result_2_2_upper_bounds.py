@@ -10,7 +10,7 @@ from functools import partial
 
 import exactdp as xd
 
-from ._ranges import COUNT
+from ._ranges import COUNT, UNIT
 
 claim = partial(xd.claim, cite="Section 2.1", step="sec-2.1-laplace")
 repair = partial(claim, role="repair")
@@ -24,11 +24,11 @@ laplace = claim(
     note="The chance that k Laplace noises all stay within C k/eps.",
 )
 no_constant = repair(
-    "(1 - 2^(-C))^k < 0.99",
-    over={"C": "[1, oo)", "k": COUNT},
-    assume="k >= 2^C",
-    note="Every constant fails once k is large.",
-    neighbour="(1 - 2^(-C))^k < 1/3",
+    "(1 - p)^k < 0.99",
+    over={"p": UNIT, "k": COUNT},
+    assume="k >= 1/p",
+    note="With p = 2^-C: every constant fails once k is large.",
+    neighbour="(1 - p)^k < 1/3",
 )
 laplace_repaired = repair(
     "(1 - 2^(-log2(100*k)))^k >= 0.99",

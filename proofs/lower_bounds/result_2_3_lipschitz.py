@@ -9,23 +9,23 @@ from functools import partial
 import exactdp as xd
 from exactdp import constructions as c
 
-from ._ranges import NONNEGATIVE, POSITIVE
+from ._ranges import NONNEGATIVE, POSITIVE, REAL
 from .result_2_2_linear_bound import centres
 
 claim = partial(xd.claim, cite="Claim 2.3", step="claim-2.3")
-DISTANCES = {"n'": POSITIVE, "a": NONNEGATIVE, "b": NONNEGATIVE}
 
 one_coordinate = claim(
-    "abs(max(n'/30 - a, 0) - max(n'/30 - b, 0)) <= abs(a - b)",
-    over=DISTANCES,
-    neighbour="abs(max(n'/30 - a, 0) - max(n'/30 - b, 0)) <= 0.99*abs(a - b)",
+    "abs(max(u, 0) - max(v, 0)) <= abs(u - v)",
+    over={"u": REAL, "v": REAL},
+    note="Cutting a coordinate off at 0 never widens its step.",
+    neighbour="abs(max(u, 0) - max(v, 0)) <= 0.99*abs(u - v)",
 )
 two_coordinates = claim(
     "(n'/30 - a) + (n'/30 - b) <= 1",
-    over=DISTANCES,
+    over={"n'": POSITIVE, "a": NONNEGATIVE, "b": NONNEGATIVE},
     assume="a + 1 + b >= n'/10",
     note="A step from distance a of one centre to distance b of another.",
-    neighbour="(n'/30 - a) + (n'/30 - b) <= 0.9",
+    neighbour="(n'/30 - a) + (n'/30 - b) <= 0.66",
 )
 instance = claim(
     lambda: xd.chain(c.lipschitz_constant(centres(), radius=2), "<=", 1),

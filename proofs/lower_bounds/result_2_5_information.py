@@ -13,11 +13,11 @@ from ._ranges import COUNT, POSITIVE, UNIT
 claim = partial(xd.claim, cite="Claim 2.5", step="claim-2.5")
 
 against_the_empty_database = claim(
-    "binary_kl(p, q, 2) <= t",
-    over={"p": UNIT, "q": UNIT, "t": POSITIVE},
-    assume=["log2(p/q) <= t", "log2((1 - p)/(1 - q)) <= t"],
-    note="Information is at most the mean divergence from the empty database; here t = eps n.",
-    neighbour="binary_kl(p, q, 2) <= t/2",
+    "binary_kl(p, q, 2) <= max(log2(p/q), log2((1 - p)/(1 - q)))",
+    over={"p": UNIT, "q": UNIT},
+    note="Information is at most the mean divergence from the empty database, and group privacy "
+    "bounds each log-ratio by eps n.",
+    neighbour="binary_kl(p, q, 2) <= 0.9*max(log2(p/q), log2((1 - p)/(1 - q)))",
 )
 two_databases = claim(
     "1 - binary_entropy(1/(1 + 2^(2*eps*n)), 2) <= 3*eps*n",

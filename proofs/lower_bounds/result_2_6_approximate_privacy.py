@@ -9,7 +9,7 @@ from functools import partial
 import exactdp as xd
 from exactdp import constructions as c
 
-from ._ranges import COUNT, UNIT
+from ._ranges import COUNT, REAL, UNIT
 
 claim = partial(xd.claim, cite="Lemma 2.6")
 CODES = {"n": COUNT, "eta": UNIT}
@@ -97,7 +97,7 @@ certainty = claim(
 )
 never_certain = claim(
     "binary_entropy(1/(1 + exp(t)), 2) > 0",
-    over={"t": "(-oo, oo)"},
+    over={"t": REAL},
     step="lemma-2.6-entropy",
     role="repair",
     note="Gaussian noise has full support, so the event has probability 0, not above 1 - 2^-n.",

@@ -39,11 +39,13 @@ tail = repair(
 in_nats_repaired = repair(
     "gaussian_delta(eps, sqrt(2*log(1/delta))/eps) <= delta",
     over=REPAIRED,
+    using=(tail, {"x": "sqrt(2*log(1/delta)) - eps/(2*sqrt(2*log(1/delta)))"}),
     note="Noise and sensitivity both scale with sqrt(k), so k = 1 is the general case.",
     neighbour={"delta": UNIT},
 )
 in_bits_repaired = repair(
     "gaussian_delta(eps*log(2), sqrt((2/log(2))*log2(1/delta))/eps) <= delta",
     over=REPAIRED,
+    using=(in_nats_repaired, {"eps": "eps*log(2)"}),
     neighbour="gaussian_delta(eps*log(2), sqrt(2*log2(1/delta))/eps) <= delta",
 )

@@ -37,11 +37,11 @@ nine_tenths_later = equation(
     neighbour={"m": "int [1013, 1600]"},
 )
 largest_atom = equation(
-    "binomial(2*j, j)/4^j <= sqrt(2/(pi*2*j))",
+    "binomial(2*j, j)/4^j <= 1/sqrt(pi*j)",
     over={"j": COUNT},
     role="repair",
-    note="The likeliest value of a sum of 2j or 2j - 1 signs.",
-    neighbour="binomial(2*j, j)/4^j <= sqrt(2/(pi*(2*j + 1)))",
+    note="So no value of a sum of m = 2j or 2j - 1 signs has a chance above sqrt(2/(pi m)).",
+    neighbour="binomial(2*j, j)/4^j <= 1/sqrt(pi*(j + 1/2))",
 )
 atoms_near_zero = equation(
     "(sqrt(m)/10 + 1) * sqrt(2/(pi*m)) <= 1/10",
@@ -57,10 +57,10 @@ few_rows = claim(
     neighbour="binomial_cdf(k, p, ceil(k/40) - 1) < 2^(-0.9*k)",
 )
 chernoff = claim(
-    "chernoff_lower_tail(k, p, k/40) < 2^(-k/10)",
-    over={"p": "[1/2, 9/10]", "k": COUNT},
-    note="At p = 1/2 the best exponent is 0.831...",
-    neighbour="chernoff_lower_tail(k, p, k/40) < 2^(-0.84*k)",
+    "chernoff_lower_tail(k, 1/2, k/40) < 2^(-k/10)",
+    over={"k": COUNT},
+    note="A larger p only helps. The best exponent is 0.831...",
+    neighbour="chernoff_lower_tail(k, 1/2, k/40) < 2^(-0.84*k)",
 )
 pairs = claim(
     "2^(2*s) <= 2^(k/10)",

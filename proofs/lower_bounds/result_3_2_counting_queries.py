@@ -68,11 +68,10 @@ noise_repaired = claim(
 )
 
 second_case = claim(
-    "sqrt((k/(160*eps)) * (log2(d/k)/(160*eps))) >= sqrt(k*log2(d/k))/(160*eps)",
-    over=QUERIES | {"d": POSITIVE},
-    assume="d > k",
+    "sqrt((k/(160*eps)) * (L/(160*eps))) >= sqrt(k*L)/(160*eps)",
+    over=QUERIES | {"L": POSITIVE},
     step="thm-3.2-case2",
-    note="sqrt(Delta a) at the least Delta and a. If d/k is below the C of Claim A.1, use only "
-    "d/C of the queries.",
-    neighbour="sqrt((k/(160*eps)) * (log2(d/k)/(160*eps))) >= sqrt(k*log2(d/k))/(159*eps)",
+    note="sqrt(Delta a) at the least Delta and a, where L = log2(d/k) needs d > k. If d/k is below "
+    "the C of Claim A.1, use only d/C of the queries.",
+    neighbour="sqrt((k/(160*eps)) * (L/(160*eps))) >= sqrt(k*L)/(159*eps)",
 )

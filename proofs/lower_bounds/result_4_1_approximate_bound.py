@@ -69,12 +69,20 @@ every_n = claim(
     survives=True,
     note="Randomized response is eps-private, and answers every query exactly with this chance.",
 )
+bernoulli = claim(
+    "(1 + x)^(-n) <= 1/(n*x)",
+    over={"x": POSITIVE, "n": COUNT},
+    step="thm-4.1",
+    role="repair",
+    neighbour="(1 + x)^(-n) <= 0.9/(n*x)",
+)
 large_n = claim(
-    f"{ALL_RIGHT} < 3*sqrt(delta)",
+    f"{ALL_RIGHT} <= 1/(n*2^(-eps)) < 3*sqrt(delta)",
     over=PRIVACY | {"n": COUNT},
     assume="n >= 2^(eps + 12)/sqrt(delta)",
+    using=(bernoulli, {"x": "2^(-eps)"}),
     step="thm-4.1",
     role="repair",
     note="From this n on, the double counting covers every mechanism. The least n is not known.",
-    neighbour=f"{ALL_RIGHT} < exp(-2^12/sqrt(delta))",
+    neighbour="1/(n*2^(-eps)) < sqrt(delta)/5000",
 )

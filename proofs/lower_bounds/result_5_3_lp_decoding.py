@@ -14,12 +14,11 @@ from ._attacks import on_signs
 from ._ranges import COUNT, NONNEGATIVE, POSITIVE
 
 claim = partial(xd.claim, cite="Theorem 5.3")
-WILD = {"delta": "(0, 1]", "w": NONNEGATIVE}
-FEW = "w <= delta^2/8"
+SECTION = "(0, 1]"
 
 margin = claim(
     "delta - 2*sqrt(delta^2/8) >= delta/4",
-    over={"delta": "(0, 1]"},
+    over={"delta": SECTION},
     cite="Theorem 5.3, (3)",
     step="thm-5.3-eq3",
     note="The best constant is 1 - 1/sqrt(2) = 0.292...",
@@ -28,8 +27,8 @@ margin = claim(
 
 tame_answers = claim(
     "(1 - w)*k <= (1 - delta^2/8)*k",
-    over=WILD | {"k": COUNT},
-    assume=FEW,
+    over={"delta": SECTION, "w": NONNEGATIVE, "k": COUNT},
+    assume="w <= delta^2/8",
     at={"delta": 1, "w": 0, "k": 2},
     step="thm-5.3-sbar",
     fault="false statement",
@@ -37,20 +36,21 @@ tame_answers = claim(
     note="At least so many answers are tame, not at most. Fewer wild answers also widen the "
     "margin, which makes up for it.",
 )
+GROWTH = "(1 - (u*delta)^2)/(delta - 2*u*delta)"
 tame_answers_repaired = claim(
-    "(1 - w)/(delta - 2*sqrt(w)) <= (2 + sqrt(2))*(1 - delta^2/8)/delta",
-    over=WILD,
-    assume=FEW,
+    f"{GROWTH} <= (2 + sqrt(2))*(1 - delta^2/8)/delta",
+    over={"delta": SECTION, "u": "[0, sqrt(2)/4]"},
     step="thm-5.3-sbar",
     role="repair",
-    note="Keeping w on both sides lowers the theorem's 8 to 4 + 2 sqrt(2).",
-    neighbour="(1 - w)/(delta - 2*sqrt(w)) <= 3.41*(1 - delta^2/8)/delta",
+    note="This is (1 - w)/(delta - 2 sqrt(w)) at w = (u delta)^2. Keeping w on both sides lowers "
+    "the theorem's 8 to 4 + 2 sqrt(2).",
+    neighbour=f"{GROWTH} <= 3.41*(1 - delta^2/8)/delta",
 )
 
 REPAIRED = "2*alpha*(2 + sqrt(2))*(1 - delta^2/8)/delta * sqrt(k*d)/sigma"
 error_bound = claim(
     f"{REPAIRED} <= lp_decoding_error(alpha, k, d, sigma, delta)",
-    over={"alpha": NONNEGATIVE, "delta": "(0, 1]", "k": COUNT, "d": COUNT, "sigma": POSITIVE},
+    over={"alpha": NONNEGATIVE, "delta": SECTION, "k": COUNT, "d": COUNT, "sigma": POSITIVE},
     step="thm-5.3",
     note="What the repaired proof gives is within the printed bound.",
     neighbour=f"{REPAIRED} <= 0.85*lp_decoding_error(alpha, k, d, sigma, delta)",

@@ -106,11 +106,17 @@ rejected = equation(
 )
 
 queries_for_a = claim(
-    "exp(-eta^2*(8*d*log2(n)/eta^2)/4) <= exp(-eta^2*(8*d*log(n)/eta^2)/4) <= n^(-2*d)",
+    "exp(-eta^2*(8*d*log(n)/eta^2)/4) <= n^(-2*d)",
     over=SIZES | {"eta": MARGIN},
     step="thm-6.2-k",
-    note="In either base of the logarithm.",
     neighbour="exp(-eta^2*(7*d*log(n)/eta^2)/4) <= n^(-2*d)",
+)
+either_base = claim(
+    "log2(n) >= log(n)",
+    over={"n": COUNT},
+    step="thm-6.2-k",
+    note="Reading the logarithm in bits only adds queries.",
+    neighbour="log2(n) >= 1.45*log(n)",
 )
 queries_for_b = claim(
     "(1 - p)^(2*d*log(n)/p) <= n^(-2*d)",
@@ -190,17 +196,17 @@ from_the_repaired_theorem = tail(
 )
 
 
-def accepted_by_b(rows):
-    query = c.random_query(rows, 3, seed=1)
+def accepted_by_b(noise):
+    query = c.random_query(24, 3, seed=1)
     answers = [y + (-1) ** i for i, y in enumerate(c.answer(query, SECRET))]
-    return c.algorithm_b(query, answers, size=6, noise=2)
+    return c.algorithm_b(query, answers, size=6, noise=noise)
 
 
 algorithm_b = tail(
-    lambda: xd.chain(worst_error(accepted_by_b(24)), "<=", 1),
-    says="at n = 6 and d = 3, with 24 answers off by 1, algorithm B errs by at most 1",
+    lambda: xd.chain(worst_error(accepted_by_b(noise=2)), "<=", 1),
+    says="at n = 6, d = 3 and tolerance 2, with 24 answers off by 1, algorithm B errs by at most 1",
     role="repair",
-    neighbour=lambda: xd.chain(worst_error(accepted_by_b(1)), "<=", 1),
+    neighbour=lambda: xd.chain(worst_error(accepted_by_b(noise=3)), "<=", 1),
 )
 
 notation = xd.unchecked(

@@ -16,17 +16,18 @@ from ._ranges import COUNT, UNIT
 claim = partial(xd.claim, cite="Claim A.1", step="claim-A.1")
 SCALES = {"L": "[80, oo)", "eps": UNIT}
 
+rounding = claim("floor(x) >= x/2", over={"x": "[1, oo)"}, neighbour="floor(x) >= 0.51*x")
 entries = claim(
     "floor(L/(80*eps)) >= L/(160*eps)",
     over=SCALES,
+    using=(rounding, {"x": "L/(80*eps)"}),
     note="It fails for L below 80, so C must be about 2^80.",
     neighbour={"L": "[79, oo)"},
 )
 norm = claim(
-    "w*a <= k/(80*eps)",
-    over=SCALES | {"k": COUNT, "w": COUNT, "a": COUNT},
-    assume=["w <= k/L", "a <= L/(80*eps)"],
-    neighbour="w*a <= k/(160*eps)",
+    "floor(k/L)*floor(L/(80*eps)) <= k/(80*eps)",
+    over=SCALES | {"k": COUNT},
+    neighbour="floor(k/L)*floor(L/(80*eps)) <= k/(81*eps)",
 )
 distance = claim(
     "2*(w - floor(w/4)) >= w + 1",

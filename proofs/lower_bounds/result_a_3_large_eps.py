@@ -27,6 +27,7 @@ enough_vectors = claim(
 overlap = repair(
     "floor(n) + 1 - ceil(n/20) >= 16*n/25",
     over={"n": "[2, oo)"},
+    hints="split n = 4",
     neighbour={"n": "[1, oo)"},
 )
 R = "floor(n) + 1 - ceil(n/20)"

@@ -40,12 +40,13 @@ equal_weights = theorem(
     neighbour="sign_sum_tail(d, share*d) >= (3/16)*exp(-d*share^2/2)",
 )
 blocks = theorem(
-    "(3/32)^(d/floor(x)) >= exp(-19*d/(4*x))",
+    "log(32/3)*d/floor(x) <= 19*d/(4*x)",
     over={"d": COUNT, "x": "[1, oo)"},
     role="repair",
     note="For all weights: cut them into blocks of floor(x), where x = n^2/(4 theta^2). By "
-    "Paley-Zygmund, each block's sum passes half its l2 norm with probability at least 3/32.",
-    neighbour="(3/32)^(d/floor(x)) >= exp(-18*d/(4*x))",
+    "Paley-Zygmund, each block's sum passes half its l2 norm with probability at least 3/32. "
+    "The row compares the exponents.",
+    neighbour="log(32/3)*d/floor(x) <= 18*d/(4*x)",
 )
 
 nine_tenths = corollary(

@@ -8,14 +8,14 @@ from functools import partial
 
 import exactdp as xd
 
-from ._ranges import COUNT, NONNEGATIVE, POSITIVE
+from ._ranges import COUNT, NONNEGATIVE, POSITIVE, REAL
 
 claim = partial(xd.claim, cite="Theorem C.1", step="thm-C.1")
 
 integrand = claim(
     "sqrt(1/(2*pi*sigma^2)) * exp(-t^2/(2*sigma^2)) * exp(t^2/(4*sigma^2))"
     " == sqrt(2) * exp(-t^2/(2*(2*sigma^2)))/sqrt(2*pi*(2*sigma^2))",
-    over={"sigma": POSITIVE, "t": "(-oo, oo)"},
+    over={"sigma": POSITIVE, "t": REAL},
     note="The integrand of E[Z] is sqrt(2) times a normal density, so E[Z] = sqrt(2).",
     neighbour="sqrt(1/(2*pi*sigma^2)) * exp(-t^2/(2*sigma^2)) * exp(t^2/(4*sigma^2))"
     " == exp(-t^2/(2*(2*sigma^2)))/sqrt(2*pi*(2*sigma^2))",
