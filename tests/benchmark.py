@@ -210,7 +210,8 @@ import resource, sys, time, exactdp as xd
 start = time.perf_counter()
 assert xd.check({claim!r}, {over!r}, workers={workers})
 elapsed = time.perf_counter() - start
-peaks = [resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+peaks = [resource.getrusage(who).ru_maxrss for who in both]
 print(elapsed, max(peaks) / (2**20 if sys.platform == "darwin" else 2**10))
 """
 

@@ -23,6 +23,7 @@ Block: TypeAlias = Sequence[range]  # some consecutive indices on each axis
 BITS = 128
 _FEW_POINTS = 8
 _ALGEBRA_STEPS = 20_000
+_LARGEST_DIFFERENTIATED = 10_000
 
 
 def first_fault(statement: Statement) -> Finding | None:
@@ -79,7 +80,7 @@ def _shows(link: Condition, enclosure: Enclosure, statement: Statement, block: B
     if enclosure.shows(link):  # raises unless it is defined
         return True
     tree, allowed = _on_branch(link.expr, enclosure), SIGNS_ALLOWED[link.relation]
-    for side in allowed - {0}:
+    for side in allowed - {0} if tree.size <= _LARGEST_DIFFERENTIATED else ():
         with suppress(Unproved, Inapplicable):
             above = lower_bound(tree if side > 0 else -tree, enclosure.box, 1).above
             if above.positive() or (0 in allowed and above.nonnegative()):

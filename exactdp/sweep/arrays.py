@@ -23,6 +23,8 @@ from ..kernel.primitives import PRIMITIVES
 from .elementary import FUNCTIONS, log1p
 from .spans import NOTHING, ZERO, Array, Span, around, choose, exactly, float_ends
 
+# One value of these can take seconds.
+SLOW_FUNCTIONS = ("gamma_upper", "gamma_lower", "beta_lower", "trusted")
 MAX_ARRAY_TERMS = 5000
 _LEAST_SUMS_AT_ONCE = 8  # for fewer, a pass through NumPy for each term is slower than Arb
 _ARB_BITS = 80

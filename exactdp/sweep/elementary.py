@@ -71,7 +71,7 @@ def exp(x: Span) -> Span:
 def _log(x: Array) -> Array:
     """log(x) within 17, for finite x > 0; NaN at infinity.
 
-    x = m 2**e with m in [0.707, 1.415), and c is the multiple of 1/128 nearest m, so m - c is exact.
+    x = m 2**e with m in [0.707, 1.415), and c is m rounded to 1/128, so m - c is exact.
     log(m) = log(c) + 2 atanh(s) for s = (m - c)/(m + c), where |s| < 0.003. The second term costs
     4.1. It is at most 1.03 |log(m)|, and the first at most 2.03 |log(m)|, so log(m) costs 9.3.
     Then e log(2) costs 3 and is at most 2.01 |log(x)|, while |log(m)| <= 1.01 |log(x)|.
@@ -128,7 +128,7 @@ def log1p(x: Span) -> Span:
 
 
 def _joined(x: Span, near: Span, far: Span) -> Span:
-    """An increasing function, from one enclosure for ends up to 1/2 in size and one for the rest."""
+    """An increasing function, from an enclosure for ends up to 1/2 in size and one for others."""
     return Span(
         np.where(np.abs(x.lo) <= 0.5, near.lo, far.lo),
         np.where(np.abs(x.hi) <= 0.5, near.hi, far.hi),
@@ -203,7 +203,7 @@ def _erfc(x: Array) -> Array:
     x = c + h exactly, with |h| <= 1/32, and erfc(x) = exp(-h (x + c)) exp(-c**2) g(c + h).
     As g(x) is a multiple of the integral of exp(-t**2 - 2 x t) over t > 0, |g^(n)| / (n! g) is
     greatest at 0, where it is 1/gamma(n/2 + 1). So the series costs 3 for its first term, 1 for the
-    others and 0.1 for its remainder. The exponent is below 1.7 and costs 3.4, exp 7.1, the product 1.
+    others and 0.1 for its remainder. The exponent, below 1.7, costs 3.4; exp 7.1; the product 1.
     """
     steps = np.rint(x * 16)
     c = steps * (1 / 16)

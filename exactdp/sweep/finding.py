@@ -11,7 +11,7 @@ from ..kernel.statement import Claim, EmptyDomainError, Finding, Statement, Stat
 from .tally import Tally, indices_at, point_at
 from .tasks import checked_executor, worker_count
 
-FEW_POINTS = 100  # judged one by one, in less time than NumPy takes to load
+FEW_POINTS = 50  # judged one by one, in less time than NumPy takes to load
 _NEVER = Claim((ZERO, ZERO), ("<",))
 
 

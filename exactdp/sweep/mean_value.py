@@ -9,10 +9,10 @@ from ..kernel.conditions import Inapplicable, condition_of
 from ..kernel.derivative import derivative
 from ..kernel.expr import ZERO, Expr, cases, node, rebuilt, var
 from . import spans
-from .arrays import ArrayEnclosure
+from .arrays import SLOW_FUNCTIONS, ArrayEnclosure
 from .spans import Array, Span, choose
 
-_NO_CHEAP_SLOPE = ("gamma_upper", "beta_lower", "trusted")
+_MOST_FACTORS = 50  # the derivative of a product grows with the square of their number
 
 
 class MeanValueForm:
@@ -51,7 +51,7 @@ class MeanValueForm:
             subject, relation = condition_of(args[0])
             test = node(relation, self._parameter(subject), *[ZERO] * (relation != "integer"))
             return cases(test, self._smoothen(args[1]), self._smoothen(args[2]))
-        if op in _NO_CHEAP_SLOPE:
+        if op in SLOW_FUNCTIONS or (op == "mul" and len(args) > _MOST_FACTORS):
             return self._parameter(tree)
         smooth = tree if op == "sum" else rebuilt(tree, list(map(self._smoothen, args)))
         try:

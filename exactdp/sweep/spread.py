@@ -4,12 +4,17 @@ A slice takes some open blocks, and returns a count of the points it settled and
 open. So the load balances itself, and a lost slice is simply run again.
 """
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import NamedTuple
 
+from ..kernel.expr import subtrees
+from ..kernel.limits import seconds_left
 from ..kernel.statement import Statement
+from .arrays import SLOW_FUNCTIONS
 from .blocks import Blocks
+from .parcels import IN_TASK
 from .progress import progress
 from .scan import Scan, Work
 from .tally import Tally
@@ -38,7 +43,7 @@ def scan_all(
     """Bring the tally up to its horizon."""
     stack = [Work("enclose", Blocks.whole([axis.count or 0 for _, axis in statement.axes]))]
     with progress(tally.total, "point") as advance:
-        if executor is None:
+        if executor is None and not _may_overrun(statement):
             scan, slices = Scan(statement, use_blocks), 0
             while stack and (workers == 1 or slices < SLICES_ALONE):
                 before, slices = tally.settled, slices + 1
@@ -49,11 +54,18 @@ def scan_all(
                 lambda part: Slice(statement, use_blocks, part, tally.branch(), SLICE_SECONDS)
             )
             waiting.add(stack)
-            with run_tasks(run_slice, waiting, workers, executor) as results:
+            with run_tasks(run_slice, waiting, workers, executor, never_here=True) as results:
                 for _, (left, found) in results:
                     tally.merge(found)
                     advance(found.settled)
                     waiting.add(left)
+
+
+def _may_overrun(statement: Statement) -> bool:
+    """Whether one call of FLINT may outlast the timeout, so that only a kill can enforce it."""
+    trees = (tree for tree, _ in (*statement.premises, *statement.claim.links))
+    slow = (part.op in SLOW_FUNCTIONS for tree in trees for part in subtrees(tree))
+    return math.isfinite(seconds_left()) and not IN_TASK.get() and any(slow)
 
 
 class _Waiting:

@@ -49,15 +49,17 @@ def run_tasks(
     tasks: Iterable[Task],
     workers: int | None = None,
     executor: Executor | None = None,
+    *,
+    never_here: bool = False,
 ) -> Iterator[Iterator[tuple[Task, Result]]]:
     """Gives pairs (task, function(task)) as they finish. Leaving the block stops the work.
 
-    With one worker and no executor the tasks run here. Otherwise they are drawn as they are
-    needed, even from an iterator that ran dry earlier, so a result may lead to more tasks.
+    With one worker and no executor the tasks run here, unless `never_here`. Elsewhere they are
+    drawn as needed, even from an iterator that ran dry earlier, so a result may lead to more tasks.
     An exception in a task is raised here, and the timeout in force binds the tasks too.
     """
     count, executor = worker_count(workers), checked_executor(executor)
-    if executor is None and count == 1:
+    if executor is None and count == 1 and not never_here:
         yield ((task, function(task)) for task in tasks)
         return
     run = _Run(function, count, executor)

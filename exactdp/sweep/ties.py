@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
+from ..kernel.conditions import Condition
 from ..kernel.errors import ExactDPError
 from ..kernel.every_point import BITS, block_enclosure, is_zero
 from ..kernel.expr import Expr, substitute, var
-from ..kernel.numbers import precision, sign
-from ..kernel.point import Point, settle
+from ..kernel.numbers import precision
+from ..kernel.point import Point, holds
 from ..kernel.statement import Statement
 from .spans import Array
 from .tally import indices_at, point_at
@@ -78,7 +79,7 @@ class Ties:
         axes = self._statement.axes
         indices, point = indices_at(self._statement, place), point_at(self._statement, place)
         for tree in self._trees:
-            if not _may_vanish(tree, point):
+            if not _vanishes_at(tree, point):
                 continue
             with precision(BITS):
                 everywhere = block_enclosure(axes, [range(axis.count or 0) for _, axis in axes])
@@ -107,8 +108,8 @@ class Ties:
                     yield line, {name: var(partner) * slope + line.offset}
 
 
-def _may_vanish(tree: Expr, point: Point) -> bool:
+def _vanishes_at(tree: Expr, point: Point) -> bool:
     try:
-        return not settle(lambda evaluator: sign(evaluator(tree)), point, extra=0)
+        return holds(Condition(tree, "=="), point)
     except ExactDPError:
         return False

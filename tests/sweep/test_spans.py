@@ -106,7 +106,8 @@ def test_points_are_enclosed_tightly(name):
     signs = rng.choice([-1, 1], 200)
     xs = np.concatenate([
         NEAR_EDGES, rng.uniform(-2, 2, 200), rng.uniform(-40, 40, 100), rng.uniform(-750, 750, 50),
-        signs * 10 ** rng.uniform(-320, 308, 200), signs + 10 ** rng.uniform(-16, -1, 200) * signs[::-1],
+        signs * 10 ** rng.uniform(-320, 308, 200),
+        signs + 10 ** rng.uniform(-16, -1, 200) * signs[::-1],
     ])  # fmt: skip
     oracle, width = UNARY[name]
     assert_holds(FUNCTIONS[name](span(xs)), oracle, xs, width=width)

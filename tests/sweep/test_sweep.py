@@ -24,6 +24,7 @@ from exactdp.sweep.mean_value import MeanValueForm
 HOEFFDING = "log(1 + p*(exp(eps) - 1)) <= p*eps + eps**2/8"
 PINSKER = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2"
 UNIT = "grid(0, 1, 2001)"
+SQUARE = dict.fromkeys("pq", UNIT)
 
 
 def brute_force(statement):
@@ -132,14 +133,14 @@ def test_mean_value_forms_hold_the_values_in_their_blocks():
     [
         (HOEFFDING, HOEFFDING.replace("/8", "/8.01"), {"p": UNIT, "eps": "grid(0, 5, 2001)"}, []),
         (PINSKER, PINSKER.replace(">=", ">"), dict.fromkeys("pq", "grid(0.01, 0.99, 2001)"), []),
-        ("exp(p)*exp(q) == exp(p + q)", "exp(p)*exp(q) != exp(p + q)", dict.fromkeys("pq", UNIT), []),
-        ("log(1 + p*q) <= p*sqrt(q)", "log(1 + p*q) < p*sqrt(q)", dict.fromkeys("pq", UNIT), []),
-        ("exp(p + q - 1) >= p + q", "exp(p + q - 1) > p + q", dict.fromkeys("pq", UNIT), []),
-        ("1/(p - q) >= 1", "1/(p - q) > 1", dict.fromkeys("pq", UNIT), ["q < p"]),
+        ("exp(p)*exp(q) == exp(p + q)", "exp(p)*exp(q) != exp(p + q)", SQUARE, []),
+        ("log(1 + p*q) <= p*sqrt(q)", "log(1 + p*q) < p*sqrt(q)", SQUARE, []),
+        ("exp(p + q - 1) >= p + q", "exp(p + q - 1) > p + q", SQUARE, []),
+        ("1/(p - q) >= 1", "1/(p - q) > 1", SQUARE, ["q < p"]),
         ("Phi(-x) < exp(-x**2/2)", "Phi(-x) > exp(-x**2/2)", {"x": "grid(40, 41, 10**7)"}, []),
-        ("gaussian_delta(p, 1 + q) < 0.383", "gaussian_delta(p, 1 + q) < 0.382", dict.fromkeys("pq", UNIT), []),
-        ("chi2_tail(3, 2*p + q) <= 1", "chi2_tail(3, 2*p + q) < 1", dict.fromkeys("pq", UNIT), []),
-        ("sum(p**i, i, 1, n) < n + 0.1", "sum(p**i, i, 1, n) < n", {"n": "int [1, 9]", "p": UNIT}, []),
+        ("gaussian_delta(p, 1 + q) < 0.383", "gaussian_delta(p, 1 + q) < 0.382", SQUARE, []),
+        ("chi2_tail(3, 2*p + q) <= 1", "chi2_tail(3, 2*p + q) < 1", SQUARE, []),
+        ("sum(p**i, i, 1, n) <= n", "sum(p**i, i, 1, n) < n", {"n": "int[1,9]", "p": UNIT}, []),
     ],
 )  # fmt: skip
 def test_large_grids_leave_few_points_to_arb(claim, neighbour, over, assume, judged):
@@ -252,5 +253,5 @@ def test_the_links_of_a_chain_keep_their_own_parameters():
         x = coordinate(to_axis(UNIT))(np.array([1]), np.array([9]))
         plain = ArrayEnclosure({"x": x}.__getitem__)
         for jump, value in (("floor", 0), ("ceil", 1)):
-            found, _ = MeanValueForm(call(jump, var("x"))).enclose(plain, upper=True)
-            assert found.lo == found.hi == value
+            found, _ = MeanValueForm(var("x") * call(jump, var("x"))).enclose(plain, upper=True)
+            assert found.lo <= value * x.lo and value * x.hi <= found.hi
