@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from .api import evaluate
@@ -22,7 +23,10 @@ from .report.verdict import Verdict
 from .syntax.latex_printer import Printer, decimal_latex
 from .syntax.text_printer import to_text
 
-_UNSAFE_IN_A_SYMBOL = re.compile(r"[%#$&]|\^\^|\\(?![A-Za-z,;!])|[^ -~]")
+_UNSAFE_IN_A_SYMBOL = re.compile(
+    r"[%#$&]|\^\^|[^ -~]|\\(?![A-Za-z,;!_])"
+    r"|\\(input|include|open|read|write|csname|catcode|[egx]?def|let|(re)?newcommand|begin|end)"
+)
 _ROUNDED = {"nearest": "to nearest", "up": "up", "down": "down"}
 
 
@@ -32,7 +36,7 @@ def from_latex(text: str, variables: Any = ()) -> Any:
 
     `variables` names those that would pass for something else: `e`, `pi`, or `h` in `h(1-p)`.
     """
-    from .syntax.latex_reader import read_latex
+    from .syntax.tex.reader import read_latex
 
     if not isinstance(text, str):
         raise ExactDPError(f"from_latex reads text, not a {type(text).__name__}")
@@ -41,13 +45,18 @@ def from_latex(text: str, variables: Any = ()) -> Any:
     return Expression(form) if isinstance(form, Expr) else Comparison(form)
 
 
+def _is_symbol(text: object) -> bool:
+    """A symbol is the user's own LaTeX; this only catches what would plainly break a page."""
+    if not isinstance(text, str) or not text.strip() or _UNSAFE_IN_A_SYMBOL.search(text):
+        return False
+    depths = list(accumulate((character == "{") - (character == "}") for character in text))
+    return min(depths) >= 0 and depths[-1] == 0
+
+
 def _symbols(names: Mapping[Any, str] | None) -> dict[str, str]:
     renamed = by_name(names, "names")
     for name, symbol in renamed.items():
-        usable = (
-            isinstance(symbol, str) and symbol.strip() and not _UNSAFE_IN_A_SYMBOL.search(symbol)
-        )
-        if not usable or symbol.count("{") != symbol.count("}"):
+        if not _is_symbol(symbol):
             raise ExactDPError(rf"the new symbol for {name} must be plain LaTeX, such as \epsilon")
     if len(set(renamed.values())) < len(renamed):
         raise ExactDPError("two variables would get the same symbol; give each its own")
@@ -130,7 +139,7 @@ def latex_macros(
     for name, constant in constants.items():
         if not isinstance(name, str) or not re.fullmatch("(?!end)[A-Za-z]+", name):
             raise ExactDPError(
-                f"{str(name)[:40]!r} cannot name a macro; use letters only, and do not start with end"
+                f"{str(name)[:40]!r} cannot name a macro; use letters only, not starting with end"
             )
         given = isinstance(constant, Value)
         value: Any = constant if given else evaluate(constant, digits=digits, rounding=rounding)

@@ -2,7 +2,8 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +14,13 @@ from ..kernel.errors import ExactDPError
 from ..kernel.limits import MAX_TEXT_LENGTH, OutOfTime, budget
 from ..kernel.statement import Claim, Statement
 from ..report.verdict import Verdict
-from ..syntax.latex_domains import Domain
-from ..syntax.latex_layout import RELATIONS, outermost
-from ..syntax.latex_macros import expanded
-from ..syntax.latex_paper import Found, Notice, mark_text, scan_paper
-from ..syntax.latex_reader import Reader
-from ..syntax.latex_rows import Written, claims
-from ..syntax.latex_tokens import Token
+from ..syntax.tex.domains import Domain
+from ..syntax.tex.layout import RELATIONS, outermost
+from ..syntax.tex.macros import expanded
+from ..syntax.tex.paper import Found, Notice, mark_text, scan_paper
+from ..syntax.tex.reader import Reader
+from ..syntax.tex.rows import Written, claims
+from ..syntax.tex.tokens import Token
 from .options import print_json, scheduler
 
 FORMAT_VERSION = 1
@@ -91,9 +92,8 @@ def _links(row: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
         yield row[cut], row[before + 1 : after]
 
 
-def _entries(
-    formula: Found, decide: Callable[[Statement], Verdict], timeout: float | None
-) -> Iterator[Entry]:
+def statements(formula: Found, timeout: float | None) -> Iterator[tuple[Token, Statement] | Entry]:
+    """What each link of a marked formula states, or else why it cannot be read."""
     try:
         found = _claims(formula)
     except ExactDPError as error:
@@ -108,7 +108,29 @@ def _entries(
             continue
         for place, tokens in _links(row):
             try:
-                verdict = decide(_link(tokens, domain))
+                yield place, _link(tokens, domain)
+            except ExactDPError as error:
+                yield _error(place, error)
+
+
+def _entries(
+    found: list[Found | Notice], options: argparse.Namespace, executor: Executor | None
+) -> Iterator[Entry]:
+    timeout = checked_timeout(options.timeout)
+    settings = {"effort": options.effort, "workers": options.workers, "executor": executor}
+    for each in found:
+        if isinstance(each, Notice):
+            yield Entry(each.place, each.severity, each.message)
+            continue
+        for link in statements(each, timeout) if each.marks else ():
+            if isinstance(link, Entry):
+                yield link
+                continue
+            place, stated = link
+            try:
+                verdict = check(
+                    stated.claim, dict(stated.axes), stated.assumptions, timeout, **settings
+                )
                 yield Entry(place, verdict.status, verdict=verdict)
             except ExactDPError as error:
                 yield _error(place, error)
@@ -132,25 +154,13 @@ def run_paper(options: argparse.Namespace) -> int:
             raise ExactDPError(
                 f"--{name} is for a single claim; in a paper, marks give the domains"
             )
-    timeout = checked_timeout(options.timeout)
     found = scan_paper(options.claim)
     entries = []
     with scheduler(options) as executor:
-
-        def decide(statement: Statement) -> Verdict:
-            ranges, assumed = dict(statement.axes), statement.assumptions
-            spread = {"workers": options.workers, "executor": executor}
-            return check(statement.claim, ranges, assumed, timeout, effort=options.effort, **spread)
-
-        for each in found:
-            if isinstance(each, Notice):
-                new = iter([Entry(each.place, each.severity, each.message)])
-            else:
-                new = _entries(each, decide, timeout) if each.marks else iter([])
-            for entry in new:
-                entries.append(entry)
-                if not options.json:
-                    print(entry.text(options.explain), flush=True)
+        for entry in _entries(found, options, executor):
+            entries.append(entry)
+            if not options.json:
+                print(entry.text(options.explain), flush=True)
     every = [each for each in found if isinstance(each, Found)]
     unmarked = [formula for formula in every if not formula.marks]
     statuses, marked = Counter(entry.status for entry in entries), len(every) - len(unmarked)

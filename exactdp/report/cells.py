@@ -1,8 +1,8 @@
-"""A map of a claim in two variables. A cell gets a verdict only if the kernel shows it throughout."""
+"""A map of a claim in two variables. A cell gets only a verdict that the kernel shows on it."""
 
 from collections import deque
 from contextlib import suppress
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from ..kernel import axes, taylor
@@ -49,8 +49,7 @@ class _Strips:
 
 
 def _around(places: list[float], logarithmic: bool) -> list[float]:
-    pairs = zip(places, places[1:], strict=False)
-    middles = [a**0.5 * b**0.5 if logarithmic else (a + b) / 2 for a, b in pairs]
+    middles = [a**0.5 * b**0.5 if logarithmic else (a + b) / 2 for a, b in pairwise(places)]
     outer = [(places[0], middles[0]), (places[-1], middles[-1])]
     first, last = (end * (end / near) if logarithmic else 2 * end - near for end, near in outer)
     return [first, *middles, last]

@@ -133,7 +133,9 @@ class Printer:
         if op == "num":
             return _number(tree.value, inline)
         if op == "var":
-            return Piece(self.name(tree.value), ATOM)
+            text = self.name(tree.value)
+            outside = re.sub(r"\{[^{}]*\}|[_^].", "", text)  # a new symbol may be a sum
+            return Piece(text, SUM if re.search("[-+/]", outside) else ATOM)
         if op in ("pi", "e"):
             upright = "e" in self.variables or "e" in self.indices
             return Piece(r"\pi" if op == "pi" else r"\mathrm{e}" if upright else "e", ATOM)
@@ -187,7 +189,10 @@ class Printer:
             text = f"{self.at(top, PRODUCT, followed=True).text}/{self.at(bottom, FACTOR).text}"
             if not _TALL.search(text):
                 return Piece(text, PRODUCT)
-        return Piece(rf"\frac{{{self(top)}}}{{{self(bottom)}}}", FACTOR)
+        above, below = self(top), self(bottom)
+        if above[0] == "d":  # so that it cannot pass for a derivative
+            below = re.sub(r"^d(\\,| )?(?=[A-Za-z]|\{[^}]|\\(?!cdot|,))", r"d \\cdot ", below)
+        return Piece(rf"\frac{{{above}}}{{{below}}}", FACTOR)
 
     def _power(self, base: Expr, exponent: Expr, followed: bool) -> Piece:
         base, raised = _plain(base), f"^{{{self.piece(exponent, inline=True).text}}}"

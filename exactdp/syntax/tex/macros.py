@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from ..kernel.errors import LimitError
-from .latex_layout import DISPLAYS
-from .latex_tokens import BLANK, Stream, Token, spelled
+from ...kernel.errors import LimitError
+from .layout import DISPLAYS
+from .tokens import BLANK, Stream, Token, spelled
 
 MAX_MACROS = 5_000
 

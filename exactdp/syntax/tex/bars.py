@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from ..kernel.errors import LimitError
-from ..kernel.limits import MAX_NESTING
-from .latex_lexer import Lexeme
+from ...kernel.errors import LimitError
+from ...kernel.limits import MAX_NESTING
+from .lexer import Lexeme
 
 _VALUES = {"NUMBER", "NAME", "CONSTANT", "EULER"}
 _ENDS = _VALUES | {"CLOSE", "RBRACE", "BANG", "POSITIVE", "END"}

@@ -5,16 +5,17 @@ A form that careful authors use in two senses is refused, with both readings.
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
-from ..kernel.expr import Expr, node
-from ..kernel.formula import check_size
-from .latex_grammar import Node, Part, ambiguous, leaves, quoted, refusal
-from .latex_names import ASYMPTOTIC, is_word, looks_like_function, stem_of
-from .latex_tokens import THIN, WIDE
+from ...kernel.expr import Expr, node
+from ...kernel.formula import check_size
+from ..latex_names import ASYMPTOTIC, is_word, looks_like_function, stem_of
+from .grammar import Node, Part, ambiguous, leaves, quoted, refusal
+from .tokens import THIN, WIDE
 
 if TYPE_CHECKING:
-    from .latex_reader import Reader
+    from .reader import Reader
 
 _OPERATORS = ("TIMES", "SLASH")
 _SYMBOLS = ("NAME", "CONSTANT", "EULER")
@@ -54,6 +55,19 @@ def _gap(part: Part) -> int:
     return next(leaves(part)).token.gap
 
 
+def _is_coefficient(number: Part, letter: Part) -> bool:
+    """Whether these are typed as one piece, such as 2x."""
+    if not (is_symbol(number, ("NUMBER",)) and is_symbol(letter, _SYMBOLS)):
+        return False
+    return bool(head(number).token.start + len(head(number).written) == head(letter).token.start)
+
+
+def _is_operand(row: list[Part]) -> bool:
+    """Whether a function or a slash before this row would take all of it."""
+    rest = list(dropwhile(lambda part: head(part).kind == "FUNCTION", row))
+    return len(rest) < 2 or (len(rest) == 2 and _is_coefficient(*rest))
+
+
 def _flattened(product: Node, stands_alone: bool) -> list[Part]:
     """Braces do not show in print, so they may not change what the row means."""
     row: list[Part] = []
@@ -67,7 +81,8 @@ def _flattened(product: Node, stands_alone: bool) -> list[Part]:
         if len(product.parts) == 1 and not scripts and stands_alone:
             return [factor]
         inner = _flattened(terms[0], False) if len(inside.parts) == len(terms) == 1 else []
-        if not inner or (scripts and len(inner) > 1):
+        enclosed = row and head(row[-1]).kind in ("SLASH", "FUNCTION") and not _is_operand(inner)
+        if not inner or enclosed or (scripts and len(inner) > 1):
             raise refusal(factor, "these braces do not show in print; write (...) or remove them")
         if row and _gap(factor) == WIDE and row[-1].kind not in _OPERATORS:
             raise _apart(factor)
@@ -143,7 +158,7 @@ class Product:
         if bare_number and _is_numeric_fraction(second):
             one, other = quoted(left), quoted(right)
             raise ambiguous([left, right], f"{one} + {other}", rf"{one} \cdot {other}")
-        if first.kind == "NAME" and is_bracket(right):
+        if first.kind in ("NAME", "CONSTANT") and is_bracket(right):
             name = first.meaning
             in_doubt = is_word(name) or name not in self.reader.plain_variables
             if (looks_like_function(name) and in_doubt) or holds_symbol(second):
@@ -178,20 +193,18 @@ class Product:
         name, written = head(function).meaning, quoted(function)
         self.reader.check_function(function)
         if not is_bracket(argument):
-            if name not in _NO_BRACKETS_NEEDED:
+            if name not in _NO_BRACKETS_NEEDED | {"erf", "erfc"}:
                 raise refusal(function, f"{written} needs its arguments in brackets")
             with self.reader.deeper():
                 return self.reader.applied(function, (self.bare_argument(start),))
         self.position += 1
         bracket, *scripts = argument.parts
-        if scripts and name in _NO_BRACKETS_NEEDED:
-            if not holds_symbol(bracket) or scripts[0].kind != "script":
-                inside, after = quoted(bracket), quoted(*scripts)
-                raise ambiguous(
-                    [function, argument],
-                    f"({written}{inside}){after}",
-                    f"{written}({inside}{after})",
-                )
+        plain_power = scripts and holds_symbol(bracket) and scripts[0].kind == "script"
+        if scripts and name in _NO_BRACKETS_NEEDED and not plain_power:
+            inside, after = quoted(bracket), quoted(*scripts)
+            raise ambiguous(
+                [function, argument], f"({written}{inside}){after}", f"{written}({inside}{after})"
+            )
         value = self.reader.applied(function, self.reader.arguments(name, bracket))
         return self.reader.scripted(value, scripts)
 
@@ -200,9 +213,8 @@ class Product:
         function, first = self.row[start], self.ahead()
         value = self.operand(enclosing=function)
         after = self.ahead()
-        if is_symbol(first, ("NUMBER",)) and head(after).kind in _SYMBOLS and _gap(after) < THIN:
-            if not self.is_greek_function(after, self.ahead(1)):
-                value = value * self.operand()
+        if _is_coefficient(first, after) and not self.is_greek_function(after, self.ahead(1)):
+            value = value * self.operand()
         after = self.ahead()
         following = head(self.ahead(1) if after.kind == "TIMES" else after).kind
         if after.kind == "TIMES":

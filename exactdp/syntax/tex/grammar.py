@@ -1,6 +1,6 @@
 r"""The grammar of a formula. It finds the nesting, and leaves each product as a flat row.
 
-How far a slash, a \log or a \sum reaches is for latex_products.py, which can then name both
+How far a slash, a \log or a \sum reaches is for products.py, which can then name both
 readings of a form that has two.
 """
 
@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import lark
 from lark.lexer import Lexer
 
-from .latex_lexer import Lexeme
-from .latex_printer import glued
+from ..latex_printer import glued
+from .lexer import Lexeme
 
 _GRAMMAR = """
 chain: sum (RELATION sum)*

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from ..kernel.errors import LimitError
-from ..kernel.limits import MAX_NESTING
-from .latex_names import COMMAND_OF
-from .latex_tokens import BLANK, THIN, TOUCHING, WIDE, Stream, Token, spelled
-from .names import canonical
+from ...kernel.errors import LimitError
+from ...kernel.limits import MAX_NESTING
+from ..latex_names import COMMAND_OF
+from ..names import canonical
+from .tokens import BLANK, THIN, TOUCHING, WIDE, Stream, Token, spelled
 
 
 def commands(names: str) -> frozenset[str]:
@@ -121,6 +121,12 @@ def _meant(token: Token, stream: Stream) -> list[Token] | int:
         return THIN if text.startswith(r"\m") else WIDE
     if size := _SIZE.fullmatch(text):
         return _sized(token, (size[1] or size[2] or "")[:1], stream)
+    if text in TEXTS and any(stream.spells(f"{{{mark}}}") for mark in ("", ".", ",", ";")):
+        return stream.argument() or THIN
+    if text in (r"\eqno", r"\leqno"):  # the rest is the number of the display
+        while stream.pop().text:
+            pass
+        return BLANK
     if text in (r"\begin", r"\end"):
         return _environment(token, stream)
     if text in (r"\underbrace", r"\overbrace"):
@@ -149,7 +155,7 @@ def cleaned(tokens: list[Token]) -> list[Token]:
     """The tokens that carry meaning, in one spelling each. Rows and columns are still there."""
     if not tokens:
         return []
-    stream = Stream(map(standard, tokens), tokens[-1])
+    stream = Stream([standard(token) for token in tokens], tokens[-1])
     kept: list[Token] = []
     gap, depth = TOUCHING, 0
     while (token := stream.pop()).text:

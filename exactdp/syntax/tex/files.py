@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..kernel.errors import ExactDPError, LimitError
-from .latex_tokens import Source, Stream, Token, scan, spelled
-from .tokens import printable
+from ...kernel.errors import ExactDPError, LimitError
+from ..tokens import printable
+from .tokens import Source, Stream, Token, scan, spelled
 
 MAX_PAPER_BYTES = 4_000_000
 MAX_INPUTS = 1_000

@@ -3,23 +3,23 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from ..kernel.conditions import MIRROR, NEGATION
-from ..kernel.errors import ExactDPError, LimitError
-from ..kernel.expr import ONE, PI, ZERO, E, Expr, call, cases, node, num, var
-from ..kernel.formula import ARITY, Formula, apply_function, check_size
-from ..kernel.limits import MAX_NESTING, MAX_TEXT_LENGTH
-from ..kernel.statement import Claim
-from .latex_bars import with_bars_paired
-from .latex_grammar import Node, Part, ambiguous, parse, quoted, refusal
-from .latex_layout import RELATIONS
-from .latex_lexer import Lexeme, lex
-from .latex_macros import expanded
-from .latex_products import Product, head, holds_symbol, is_symbol, sole_factor
-from .latex_rows import claims
-from .latex_tokens import Source, Token, scan
-from .tokens import decimal_literal
+from ...kernel.conditions import MIRROR, NEGATION
+from ...kernel.errors import ExactDPError, LimitError
+from ...kernel.expr import ONE, PI, ZERO, E, Expr, call, cases, node, num, var
+from ...kernel.formula import ARITY, Formula, apply_function, check_size
+from ...kernel.limits import MAX_NESTING, MAX_TEXT_LENGTH
+from ...kernel.statement import Claim
+from ..tokens import decimal_literal
+from .bars import with_bars_paired
+from .grammar import Node, Part, ambiguous, leaves, parse, quoted, refusal
+from .layout import RELATIONS
+from .lexer import Lexeme, lex
+from .macros import expanded
+from .products import Product, head, holds_symbol, is_symbol, sole_factor
+from .rows import claims
+from .tokens import Source, Token, scan
 
 _BRACKETS = {
     "()": None, "[]": None, r"\{\}": None,
@@ -28,6 +28,7 @@ _BRACKETS = {
 _ALIASES = {"ln": "log", "arctan": "atan", "Gamma": "gamma"}
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "coth": "tanh"}
 _INVERSES = {"Phi": "Phi_inv", "erf": "erfinv"}
+_LOST_BACKSLASH = re.compile("[\a\b\f\v]|\r(?!\n)|\t(frac|imes|ext|heta|au|an|ilde)")
 _DOLLARS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 
 
@@ -97,9 +98,14 @@ class Reader:
         atom, *scripts = factor.parts
         if scripts and scripts[0].kind == "POSITIVE" and atom.kind != "bracket":
             raise refusal(scripts[0], "for a positive part write (x)_+; a name cannot hold a +")
-        if atom.kind == "bracket" and holds_symbol(atom) and atom.parts[0].meaning in ("[", r"\{"):
-            if not scripts or scripts[0].kind != "POSITIVE":
-                raise refusal(atom, rf"{quoted(atom)} has several meanings; write (x) or \lfloor")
+        is_square = atom.kind == "bracket" and atom.parts[0].meaning in ("[", r"\{")
+        if is_square and holds_symbol(atom) and [part.kind for part in scripts] != ["POSITIVE"]:
+            raise refusal(atom, rf"{quoted(atom)} has several meanings; write (x) or \lfloor")
+        if atom.kind == "fraction" and atom.parts[0].meaning == r"\frac":
+            if scripts:
+                raise refusal(scripts[0], "put the fraction in brackets, or this inside it")
+            if _is_derivative(*atom.parts[1:]):
+                raise refusal(atom, r"a derivative is not evaluated; for a product write d \cdot x")
         return self.scripted(self.atom(atom), scripts)
 
     def atom(self, atom: Part) -> Expr:
@@ -118,7 +124,7 @@ class Reader:
         values = [self.braces(part) for part in atom.parts if part.kind == "braces"]
         if atom.kind == "fraction":
             return node("div" if atom.parts[0].meaning == r"\frac" else "binomial", *values)
-        return call("sqrt", values[0]) if len(values) == 1 else _root(*values)
+        return call("sqrt", values[0]) if len(values) == 1 else values[1] ** (ONE / values[0])
 
     def symbol(self, lexeme: Lexeme) -> Expr:
         name = lexeme.meaning
@@ -151,14 +157,18 @@ class Reader:
             elif script.parts[0].kind == "LOWERED":
                 raise refusal(script, r"a subscript is read only on a letter, on \log and on \sum")
             else:
-                value = value ** self.exponent(script)
+                value = value ** self.script(script)
         return value
 
-    def exponent(self, script: Node) -> Expr:
+    def script(self, script: Node) -> Expr:
+        """An exponent, or the base of a logarithm."""
         factor = sole_factor(script.parts[1])
-        if factor is not None and len(factor.parts) == 1 and head(factor).kind == "bracket":
-            if head(factor).parts[0].meaning == "(" and holds_symbol(head(factor)):
-                raise refusal(script, "this could be an index or a power; drop its brackets")
+        inside = head(factor) if factor is not None and len(factor.parts) == 1 else script
+        in_brackets = inside.kind == "bracket" and inside.parts[0].meaning == "("
+        if in_brackets and (holds_symbol(inside) or script.parts[0].kind == "LOWERED"):
+            raise refusal(
+                script, "in brackets, this could count iterations or be an index; drop them"
+            )
         return self.braces(script.parts[1])
 
     def scripts(self, factor: Node) -> dict[str, Node]:
@@ -192,7 +202,7 @@ class Reader:
     def applied(self, function: Node, args: tuple[Expr, ...]) -> Expr:
         written, scripts = head(function).meaning, self.scripts(function)
         name = _ALIASES.get(written, written)
-        power = self.exponent(scripts["RAISED"]) if "RAISED" in scripts else None
+        power = self.script(scripts["RAISED"]) if "RAISED" in scripts else None
         if power is -ONE:
             if _INVERSES.get(name) not in self.table:
                 plain = head(function).written
@@ -201,7 +211,7 @@ class Reader:
         if len(args) != 1 and name in ("log", "cot", *_RECIPROCALS):
             raise refusal(function, f"{written} takes one argument")
         if "LOWERED" in scripts:
-            base = self.braces(scripts["LOWERED"].parts[1])
+            base = self.script(scripts["LOWERED"])
             name, args = ("log2", args) if base is num(2) else (name, (*args, base))
         try:
             value = _called(name, args, self.table)
@@ -243,16 +253,17 @@ class Reader:
         return value
 
 
+def _is_derivative(top: Node, bottom: Node) -> bool:
+    above, below = (list(islice(leaves(side), 1, 3)) for side in (top, bottom))
+    return above[0].written == below[0].written == "d" and below[1].kind == "NAME"
+
+
 def _exhaustive(tests: list[list[Expr]]) -> bool:
     if [len(links) for links in tests] != [1, 1]:
         return False
     (first,), (second,) = tests
     opposite = NEGATION[first.op]
     return second in (node(opposite, *first.args), node(MIRROR[opposite], *first.args[::-1]))
-
-
-def _root(degree: Expr, radicand: Expr) -> Expr:
-    return radicand ** (ONE / degree)
 
 
 def _called(name: str, args: tuple[Expr, ...], table: Mapping[str, Formula]) -> Expr:
@@ -284,13 +295,9 @@ def read_latex(
     r"""An expression, or a claim if it compares. `declared` names shadow `e` and `\pi`."""
     if len(text) > MAX_TEXT_LENGTH:
         raise LimitError(f"the text is longer than the limit of {MAX_TEXT_LENGTH} characters")
-    if control := re.search("[\a\b\f\v]|\t[a-z]|\r(?!\n)", text):
-        if control[0][0] != "\t" or re.match(
-            "\t(frac|imes|ext|heta|au|an|ilde)", text[control.start() :]
-        ):
-            raise Token("", Source(text), control.start()).error(
-                "Python turned a backslash here into a control character; write r'...'"
-            )
+    if control := _LOST_BACKSLASH.search(text):
+        place = Token("", Source(text), control.start())
+        raise place.error("Python turned a backslash here into a control character; write r'...'")
     found = claims(_without_dollars(expanded(_without_comments(Source(text)), {})))
     if not found:
         raise ExactDPError(r"the text is empty; write a formula such as \ln(1+x) \le x")

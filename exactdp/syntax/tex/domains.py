@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import TypeVar
 
-from ..kernel import axes
-from ..kernel.conditions import MIRROR
-from ..kernel.errors import ExactDPError
-from ..kernel.expr import ONE, ZERO, Expr, num, substitute, var
-from ..kernel.formula import Formula, check_size
-from ..kernel.point import compare
-from ..kernel.statement import Claim, Statement
-from .latex_layout import cleaned, split
-from .latex_macros import Macros, expanded
-from .latex_reader import Reader
-from .latex_tokens import Source, Token, scan, spelled
-from .names import variable_name
-from .text_reader import read, read_axis
+from ...kernel import axes
+from ...kernel.conditions import MIRROR
+from ...kernel.errors import ExactDPError
+from ...kernel.expr import ONE, ZERO, Expr, num, substitute, var
+from ...kernel.formula import Formula, check_size
+from ...kernel.point import compare
+from ...kernel.statement import Claim, Statement
+from ..names import variable_name
+from ..text_reader import read, read_axis
+from .layout import cleaned, split
+from .macros import Macros, expanded
+from .reader import Reader
+from .tokens import Source, Token, scan, spelled
 
 Item = TypeVar("Item")
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..kernel.errors import ExactDPError, LimitError
-from .tokens import pointing, printable
+from ...kernel.errors import ExactDPError, LimitError
+from ..tokens import pointing, printable
 
 MAX_EXPANDED_TOKENS = 100_000
 TOUCHING, BLANK, THIN, WIDE = range(4)  # what parts a token from the one before it
@@ -95,7 +95,7 @@ class Stream:
     def __init__(self, tokens: Iterable[Token], place: Token) -> None:
         self._rest, self._ahead = iter(tokens), list[Token]()
         self.last = place
-        self.pushed = 0
+        self._allowance = MAX_EXPANDED_TOKENS + (2 * len(tokens) if isinstance(tokens, list) else 0)
 
     def peek(self, offset: int = 0) -> Token:
         while len(self._ahead) <= offset:
@@ -110,10 +110,16 @@ class Stream:
     def take(self, *choices: str) -> Token | None:
         return self.pop() if self.peek().text in choices else None
 
+    def spells(self, characters: str) -> bool:
+        return all(self.peek(offset).text == each for offset, each in enumerate(characters))
+
+    def touches(self, text: str) -> bool:
+        return self.peek().text == text and self.peek().gap == TOUCHING
+
     def push(self, tokens: list[Token]) -> None:
         """Put tokens in front of the rest. Counting them bounds every expansion."""
-        self.pushed += len(tokens) + 1
-        if self.pushed > MAX_EXPANDED_TOKENS:
+        self._allowance -= len(tokens) + 1
+        if self._allowance < 0:
             raise LimitError(
                 f"commands expand to more than the limit of {MAX_EXPANDED_TOKENS} tokens; "
                 "look for a macro that calls itself"

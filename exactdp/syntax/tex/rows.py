@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .latex_layout import RELATIONS, ROW, TEXTS, cleaned, outermost, split
-from .latex_tokens import TOUCHING, WIDE, Token
+from .layout import RELATIONS, ROW, TEXTS, cleaned, outermost, split
+from .tokens import TOUCHING, WIDE, Token
 
 _SIGNS = ("+", "-")
 _BINARY = frozenset({*_SIGNS, "/", r"\cdot", r"\times", *RELATIONS})
@@ -36,10 +36,11 @@ def _trimmed(row: list[Token]) -> list[Token]:
 
 def _remark_start(row: list[Token]) -> int | None:
     for position, token in outermost(row):
-        if not position or row[position - 1].text in _BINARY:
+        before = [each.text for each in row[max(0, position - 3) : position] if each.text != "&"]
+        if not position or not _BINARY.isdisjoint(before[-1:]):
             continue
         set_off = token.gap == WIDE or row[position - 1].text == "&"
-        inside = row[position + 1 :][:1] if token.text == "(" and set_off else []
+        inside = row[position + 1 : position + 2] if token.text == "(" and set_off else []
         is_words = any(each.text in TEXTS for each in (token, *inside))
         if token.text == r"\forall" or is_words:
             return position
@@ -58,8 +59,9 @@ def _without_remark(row: list[Token], conditions: list[str]) -> list[Token]:
         conditions.append(text[1:-1] if text[0] == "(" else text)
         return row[:start]
     set_off = row[start].gap == WIDE or row[start - 1].text == "&"
-    is_reason = _REASON.match(text) or not _compares(rest)
-    return row[:start] if set_off and is_reason and _compares(row[:start]) else row
+    follows_something = any(token.text != "&" for token in row[:start])
+    is_reason = _REASON.match(text) or (follows_something and not _compares(rest))
+    return row[:start] if set_off and is_reason else row
 
 
 def _starts_anew(so_far: list[Token], row: list[Token]) -> bool:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..kernel.errors import ExactDPError, LimitError
-from .latex_files import MARK, Files
-from .latex_layout import DISPLAYS, RELATIONS, TEXTS, commands, standard
-from .latex_macros import DEFINERS, Macro, Macros, call, define
-from .latex_tokens import Token, spelled
+from ...kernel.errors import ExactDPError, LimitError
+from .files import MARK, Files
+from .layout import DISPLAYS, RELATIONS, TEXTS, commands, standard
+from .macros import DEFINERS, Macro, Macros, call, define
+from .tokens import Token, spelled
 
 _INPUTS = commands("input include subfile")
 _UNFOLLOWED = commands("import subimport InputIfFileExists inputfrom")
@@ -95,7 +95,7 @@ class _Scanner:
                 raise
             except ExactDPError as error:
                 self.notice(getattr(error, "token", token), str(error))
-            before = token.text
+            before = "" if token.text in DEFINERS else token.text
         self.drop_waiting()
 
     def step(self, token: Token, before: str) -> bool:
@@ -104,15 +104,16 @@ class _Scanner:
         if text[0] == "%":
             self.mark(token)
         elif text in ("$", r"\(", r"\["):
-            doubled = text == "$" and stream.peek()[::3] == ("$", 0)
+            doubled = text == "$" and stream.touches("$")
             self.formula(token, _CLOSERS[text + (stream.pop().text if doubled else "")])
         elif text in (r"\begin", r"\end"):
             return self.environment(token, spelled(stream.argument()))
         elif text in DEFINERS:
             self.definition(token, everywhere=before == r"\global" or text in (r"\gdef", r"\xdef"))
         elif text in (r"\newenvironment", r"\renewenvironment"):
-            stream.take("*"), stream.argument(), stream.optional(), stream.optional()
-            stream.argument(), stream.argument()
+            stream.take("*")
+            for skip in (stream.argument, *[stream.optional] * 2, *[stream.argument] * 2):
+                skip()
         elif text in ("{", r"\begingroup", r"\bgroup"):
             is_argument = text == "{" and (before in ("}", "]") or before[1:].isalpha())
             self.scopes.append((self.macros, is_argument and before != r"\par"))
@@ -194,11 +195,9 @@ class _Scanner:
             formula.tokens += map(opening.becomes, [r"\begin", "{", *closer, "}"])
         self.just_closed = formula, self.collect(formula, closer)
         guessed = self.guessed
-        if guessed is not None and formula.states and not formula.marks:
-            if formula.displayed or formula.place.line == guessed.place.line:
-                guessed.trouble = (
-                    "the mark could mean this formula or the next; put it just before one"
-                )
+        rival = formula.states and not formula.marks
+        if guessed and rival and (formula.displayed or formula.place.line == guessed.place.line):
+            guessed.trouble = "the mark could mean this formula or the next; put it just before one"
         if self.waiting and (formula.states or not self.prose):
             formula.marks, self.waiting = self.waiting + formula.marks, []
             self.guessed = formula if self.prose and not formula.displayed else None
@@ -221,12 +220,8 @@ class _Scanner:
                     stream.take("$")
                 return token
             starts_another = text == r"\[" or (text == r"\begin" and name in DISPLAYS)
-            if (
-                not text
-                or starts_another
-                or name == "document"
-                or (text, closer[0]) == (r"\par", "$")
-            ):
+            paragraph_ends = text == r"\par" and closer not in DISPLAYS
+            if not text or starts_another or paragraph_ends or name == "document":
                 formula.trouble = "this formula is never closed; add its end"
                 stream.push([token] if text else [])
                 return token

@@ -1,0 +1,13 @@
+"""Reads LaTeX. A formula passes through these, in order:
+
+tokens     characters and commands, as TeX sees them
+macros     the author's own definitions, expanded
+layout     without spacing, sizes and labels
+rows       the rows of a display, joined into claims
+lexer      numbers, variables and operators (with numbers.py and variables.py)
+bars       each | as an opening or a closing one
+grammar    the nesting, by lark
+reader     the tree (with products.py, which decides how far things reach)
+
+For a whole paper, files.py opens it, paper.py finds its formulas, and domains.py reads their marks.
+"""

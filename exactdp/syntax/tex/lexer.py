@@ -1,0 +1,220 @@
+"""Groups TeX's tokens into the numbers, names and operators of the grammar."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...kernel.errors import LimitError
+from ...kernel.limits import MAX_NESTING
+from .layout import RELATIONS, ROW, TEXTS, commands
+from .numbers import ONE_DIGIT_ONLY, check_not_cut, is_digit, read_number
+from .tokens import BLANK, TOUCHING, Stream, Token
+from .variables import (
+    FONTS,
+    Variable,
+    check_escaped,
+    is_letter,
+    read_base,
+    read_scripts,
+    starts_variable,
+)
+
+
+class Lexeme(NamedTuple):
+    """`kind` is a terminal of the grammar, and `written` is how to quote it."""
+
+    kind: str
+    meaning: str
+    written: str
+    token: Token
+    letters: frozenset[str] = frozenset()  # the variables that a name's subscript shows
+
+
+_KINDS = {
+    "+": "SIGN", "-": "SIGN", "/": "SLASH", r"\cdot": "TIMES", r"\times": "TIMES", "*": "TIMES",
+    "!": "BANG", ",": "COMMA", "(": "OPEN", "[": "OPEN", r"\{": "OPEN", ")": "CLOSE", "]": "CLOSE",
+    r"\}": "CLOSE", r"\lvert": "OPEN", r"\lfloor": "OPEN", r"\lceil": "OPEN", r"\rvert": "CLOSE",
+    r"\rfloor": "CLOSE", r"\rceil": "CLOSE", "|": "BAR", r"\over": "OVER", r"\choose": "OVER",
+    r"\sum": "SUM", r"\begin": "BEGIN", r"\end": "END", "&": "COLUMN", ROW: "ROW",
+    **dict.fromkeys(RELATIONS, "RELATION"),
+}  # fmt: skip
+_OPERATORS = commands("log ln exp sin cos tan sinh cosh tanh arctan min max cot sec csc coth")
+_WORDS = {"if": "IF", "for": "IF", "when": "IF", "otherwise": "ELSE", "else": "ELSE"}
+_ADVICE = {
+    text: advice
+    for texts, advice in {
+        r"\pm \mp ±": "has two values; write one claim for each sign",
+        r"\ldots": r"leaves terms unsaid; write them out, or use \sum",
+        r"\approx \sim \simeq \asymp \lesssim \gtrsim \ll \gg \propto \cong \to \rightarrow ≈":
+            "states no exact comparison; write an inequality with explicit constants",
+        r"\infty": "is not a number; it may only end a range",
+        r"\int \prod \lim \sup \inf \limsup \liminf \partial \nabla \Pr":
+            "is not evaluated; write its closed form",
+        r"\mathbb \mathcal \mathbf \boldsymbol \bm \vec \mathfrak \mathscr":
+            "marks a set, a vector or an operator, which has no value here; use a plain letter",
+        r"\| \lVert \rVert \Vert \langle": r"is for vectors; write |x| for an absolute value",
+        r": \coloneqq \triangleq \equiv": "defines rather than compares; write = to check it",
+        r"\forall \in \exists": "belongs to the domain; give ranges separately",
+        r"\lg": r"means base 2 to some and base 10 to others; write \log_2 or \log_{10}",
+        r"\%": "is not read; write 5/100 for 5%",
+        "'": "is read only on a letter, as part of its name",
+        "}": "closes nothing; remove it, or add its {",
+    }.items()
+    for text in texts.split()
+}  # fmt: skip
+
+
+class _Lexer:
+    def __init__(self, tokens: list[Token], functions: Collection[str]) -> None:
+        self.stream, self.functions = Stream(tokens, tokens[-1]), functions
+        self.found: list[Lexeme] = []
+        self.spellings: dict[str, str] = {}
+        self.depth = 0
+
+    def emit(self, kind: str, token: Token, written: str = "", meaning: str = "") -> None:
+        self.found.append(Lexeme(kind, meaning or token.text, written or token.text, token))
+
+    def one(self, alone: bool = False) -> None:
+        """The next lexeme, with its arguments. An argument without braces stands `alone`."""
+        self.depth += 1
+        if self.depth > MAX_NESTING + 1:
+            raise LimitError(f"the formula nests deeper than the limit of {MAX_NESTING}")
+        stream = self.stream
+        token = stream.pop()
+        text = token.text
+        if text == "{":
+            self.group(token)
+        elif is_digit(token) or (text == "." and is_digit(stream.peek()) and not alone):
+            self.number(token, alone)
+        elif starts_variable(token):
+            self.name(token, alone)
+        elif text in ("^", "_"):
+            self.script(token)
+        elif text in (r"\frac", r"\binom"):
+            self.emit("FRAC", token)
+            self.argument()
+            self.argument()
+        elif text == r"\sqrt":
+            self.emit("SQRT", token)
+            if (degree := stream.optional()) is not None:
+                stream.push([token.becomes("{"), *degree, token.becomes("}")])
+                self.emit("DEGREE", token, " ")
+                self.argument()
+            self.argument()
+        elif text in _OPERATORS:
+            self.emit("FUNCTION", token, meaning=text[1:])
+        elif text == "!" and token.gap and stream.touches("="):
+            raise token.error(r"this could be a factorial or 'not equal'; write n! = or \ne")
+        elif text in (",", ".", ";") and self.ends_cell():
+            pass
+        elif text in _KINDS:
+            self.emit(_KINDS[text], token)
+        elif text in _ADVICE:
+            raise token.error(f"{text} {_ADVICE[text]}")
+        elif text.startswith("\\"):
+            raise token.error(rf"unknown command {token.shown}; write it out, or \newcommand it")
+        else:
+            raise token.error(f"{token.shown} has no meaning in a formula; remove it")
+        self.depth -= 1
+
+    def ends_cell(self) -> bool:
+        return self.stream.peek().text in ("&", ROW, r"\end")
+
+    def group(self, opening: Token) -> None:
+        stream = self.stream
+        first = stream.peek()
+        if first.text == "}":
+            stream.pop()
+            after_bracket = self.found and self.found[-1].kind == "CLOSE"
+            if stream.peek().text in ("^", "_") and not after_bracket:
+                raise opening.error("this script belongs to nothing; remove the {} before it")
+            stream.push([stream.pop().spaced(max(opening.gap, BLANK))])
+        elif stream.peek(1).text == "}" and not is_digit(first) and first.text not in ",.{":
+            stream.pop()
+            stream.pop()
+            stream.push([first.spaced(max(opening.gap, BLANK))])
+        elif first.text in (r"\rm", r"\it"):
+            stream.pop()
+            stream.push([opening.becomes(r"\math" + first.text[1:]), opening])
+        else:
+            self.braces(opening)
+
+    def braces(self, opening: Token) -> None:
+        self.emit("LBRACE", opening)
+        while self.stream.peek().text != "}":
+            if not self.stream.peek().text:
+                raise opening.error("this { is never closed; add its }")
+            self.one()
+        self.emit("RBRACE", self.stream.pop())
+
+    def argument(self) -> None:
+        """TeX takes one token where there are no braces: \\frac12, x^2y, \\sqrt n."""
+        command, token = self.stream.last, self.stream.peek()
+        if token.text == "{":
+            self.braces(self.stream.pop())
+            return
+        if token.text in ("", "}", "^", "_", *_KINDS):
+            raise command.error("the argument after this is missing or needs braces, as in 10^{-5}")
+        self.emit("LBRACE", token.becomes("{"))
+        self.one(alone=True)
+        self.emit("RBRACE", token.becomes("}"))
+
+    def script(self, token: Token) -> None:
+        stream = self.stream
+        if stream.spells("+") or stream.spells("{+}"):
+            stream.argument()
+            self.emit("POSITIVE", token, token.text + "{+}")
+            return
+        self.emit("RAISED" if token.text == "^" else "LOWERED", token)
+        self.argument()
+        check_not_cut(stream)
+
+    def number(self, token: Token, alone: bool) -> None:
+        before = self.found[-2:]
+        was_alone = [each.kind for each in before] == ["NUMBER", "RBRACE"] and (
+            before[0].token.start == before[1].token.start
+        )
+        if was_alone and not alone and token.gap == TOUCHING:
+            raise token.error(ONE_DIGIT_ONLY)
+        text = token.text if alone else read_number(token, self.stream)
+        self.emit("NUMBER", token, text, text)
+
+    def name(self, token: Token, alone: bool) -> None:
+        variable = read_base(token, self.stream)
+        if token.text in FONTS - {r"\mathit"} and self.upright(variable):
+            return
+        if not alone:
+            if is_letter(token):
+                check_escaped(token, self.stream)
+            read_scripts(variable, self.stream)
+        name, spelling = variable.name, variable.spelling
+        is_constant = (name, spelling) in (("e", "e"), ("pi", r"\pi"))
+        if not is_constant and self.spellings.setdefault(name, spelling) != spelling:
+            raise token.error(
+                f"{self.spellings[name]} and {spelling} would both be read as {name}; "
+                "write one of them throughout, or rename one if they differ"
+            )
+        kind = "CONSTANT" if is_constant else "NAME"
+        self.found.append(Lexeme(kind, name, variable.written, token, frozenset(variable.letters)))
+
+    def upright(self, variable: Variable) -> bool:
+        """Emits a word that is set upright, unless it is a variable after all."""
+        token, word, written = variable.token, variable.stem, variable.written
+        if word in _WORDS:
+            self.emit(_WORDS[word], token, written)
+        elif word in self.functions or token.text == r"\operatorname":
+            self.emit("FUNCTION", token, written, word)
+        elif word == "e":
+            self.emit("EULER", token, written)
+        elif word == "d" or token.text in TEXTS:
+            raise token.error(rf"{written} has no value; set a variable's name in \mathit")
+        else:
+            return False
+        return True
+
+
+def lex(tokens: list[Token], functions: Collection[str]) -> list[Lexeme]:
+    """`functions` are the words that name a function when they are set upright."""
+    lexer = _Lexer(tokens, functions)
+    while lexer.stream.peek().text:
+        lexer.one()
+    return lexer.found
