@@ -8,7 +8,7 @@ from functools import partial
 
 import exactdp as xd
 
-from ._ranges import COUNT, POSITIVE, UNIT
+from ._ranges import COUNT, UNIT
 
 claim = partial(xd.claim, cite="Theorem 3.2")
 QUERIES = {"k": COUNT, "eps": UNIT}
@@ -67,11 +67,13 @@ noise_repaired = claim(
     neighbour=f"{GAP}/2 >= k/(1500*eps)",
 )
 
+LEAST = "sqrt((k/(160*eps)) * (log2(d/k)/(160*eps)))"
 second_case = claim(
-    "sqrt((k/(160*eps)) * (L/(160*eps))) >= sqrt(k*L)/(160*eps)",
-    over=QUERIES | {"L": POSITIVE},
+    f"{LEAST} >= sqrt(k*log2(d/k))/(160*eps)",
+    over=QUERIES | {"d": COUNT},
+    assume="d > k",
     step="thm-3.2-case2",
-    note="sqrt(Delta a) at the least Delta and a, where L = log2(d/k) needs d > k. If d/k is below "
-    "the C of Claim A.1, use only d/C of the queries.",
-    neighbour="sqrt((k/(160*eps)) * (L/(160*eps))) >= sqrt(k*L)/(159*eps)",
+    note="sqrt(Delta a) at the least Delta and a. If d/k is below the C of Claim A.1, use only "
+    "d/C of the queries.",
+    neighbour=f"{LEAST} >= sqrt(k*log2(d/k))/(159*eps)",
 )

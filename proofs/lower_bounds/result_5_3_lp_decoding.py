@@ -11,7 +11,7 @@ import exactdp as xd
 from exactdp import constructions as c
 
 from ._attacks import on_signs
-from ._ranges import COUNT, NONNEGATIVE, POSITIVE
+from ._ranges import COUNT, NONNEGATIVE, POSITIVE, REAL
 
 claim = partial(xd.claim, cite="Theorem 5.3")
 SECTION = "(0, 1]"
@@ -47,10 +47,25 @@ tame_answers_repaired = claim(
     neighbour=f"{GROWTH} <= 3.41*(1 - delta^2/8)/delta",
 )
 
+triangle = claim(
+    "abs(y - z) >= max(abs(z) - abs(y), abs(y) - abs(z))",
+    over={"y": REAL, "z": REAL},
+    step="thm-5.3",
+    note="The one bound is used on wild answers, and the other on tame ones.",
+    neighbour="abs(y - z) >= abs(y + z)",
+)
+SYSTEM = {"alpha": NONNEGATIVE, "delta": SECTION, "k": COUNT, "d": COUNT, "sigma": POSITIVE}
+PRINTED = "sqrt(d) * 2*alpha*(1 - delta^2/8)*k / (delta*sigma*sqrt(k)/4)"
+last_line = claim(
+    f"{PRINTED} == lp_decoding_error(alpha, k, d, sigma, delta)",
+    over=SYSTEM,
+    step="thm-5.3",
+    neighbour=f"{PRINTED} <= 0.99*lp_decoding_error(alpha, k, d, sigma, delta)",
+)
 REPAIRED = "2*alpha*(2 + sqrt(2))*(1 - delta^2/8)/delta * sqrt(k*d)/sigma"
 error_bound = claim(
     f"{REPAIRED} <= lp_decoding_error(alpha, k, d, sigma, delta)",
-    over={"alpha": NONNEGATIVE, "delta": SECTION, "k": COUNT, "d": COUNT, "sigma": POSITIVE},
+    over=SYSTEM,
     step="thm-5.3",
     note="What the repaired proof gives is within the printed bound.",
     neighbour=f"{REPAIRED} <= 0.85*lp_decoding_error(alpha, k, d, sigma, delta)",

@@ -109,7 +109,7 @@ enough_rows = claim(
     fault="misprint",
     survives=True,
     note="The matrix has m = d'^(l-1) rows and n columns, and must have no kernel. "
-    "Divide by the logarithm, as Theorem 5.11 needs.",
+    "Divide by the logarithm, as Theorem 5.11 needs. This slip alone does no harm.",
 )
 enough_rows_repaired = claim(
     "n <= m",
@@ -136,7 +136,8 @@ secret_is_read = claim(
 )
 share_of_the_secret = claim(
     "binomial(d' - 1, l - 1)/binomial(d', l) == l/d'",
-    over={"l": "int [1, 5]", "d'": "int [5, 100]"},
+    over={"l": COUNT, "d'": COUNT},
+    assume="l <= d'",
     step="thm-5.4-fraction",
     role="repair",
     note="So the same happens for every constant gamma.",

@@ -92,11 +92,10 @@ failing_rows = equation(
     neighbour="binomial_tail(k, eta/100, floor(eta*k/4) + 1) <= exp(-eta*k)",
 )
 chernoff = equation(
-    "binary_kl(eta/4, eta/100) >= eta^2/4",
-    over={"eta": MARGIN},
+    "chernoff_upper_tail(k, eta/100, eta*k/4) <= exp(-eta^2*k/4)",
+    over={"k": COUNT, "eta": MARGIN},
     role="repair",
-    note="Chernoff's exponent, which covers every k.",
-    neighbour="binary_kl(eta/4, eta/100) >= 0.57*eta",
+    neighbour="chernoff_upper_tail(k, eta/100, eta*k/4) <= exp(-0.57*eta*k)",
 )
 rejected = equation(
     "(1 - (1/2 + eta)) + eta/4 < 1/2 + eta/4",

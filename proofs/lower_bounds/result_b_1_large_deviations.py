@@ -26,6 +26,19 @@ deviation = theorem(
     survives=True,
     note="Theorem 6.2 survives, with the repair.",
 )
+from_the_k_functional = theorem(
+    "exp(-(2*theta*sqrt(d)/n)^2/2) == exp(-2*d*theta^2/n^2)",
+    over={"theta": NONNEGATIVE, "d": COUNT, "n": POSITIVE},
+    note="The theorem does follow from Theorem B.3 and Claim B.4, at t = 2 theta sqrt(d)/n.",
+    neighbour="exp(-(2*theta*sqrt(d)/n)^2/2) >= exp(-d*theta^2/n^2)",
+)
+two_weights = theorem(
+    "rademacher_tail([a, b], theta) >= (3/16)*exp(-19*2*theta^2/(a + b)^2)",
+    over=TWO_WEIGHTS | {"theta": NONNEGATIVE},
+    assume="theta <= (a + b)/2",
+    role="repair",
+    neighbour="rademacher_tail([a, b], theta) >= 0.51*exp(-19*2*theta^2/(a + b)^2)",
+)
 three_weights = theorem(
     "rademacher_tail([a, b, c], share*(a + b + c)) >= (3/16)*exp(-19*3*share^2)",
     over=THREE_WEIGHTS | SHARES,
@@ -58,6 +71,12 @@ nine_tenths = corollary(
     note="The best constant is 1/2, which is enough for Claim 3.1.",
 )
 one_half = corollary(
+    "rademacher_tail([a, b], (a + b)/(10*sqrt(2))) >= 1/2",
+    over=TWO_WEIGHTS,
+    role="repair",
+    neighbour="rademacher_tail([a, b], (a + b)/(10*sqrt(2))) > 1/2",
+)
+four_weights = corollary(
     "rademacher_tail([a, b, c, 1], (a + b + c + 1)/(10*sqrt(4))) >= 1/2",
     over=dict.fromkeys("abc", "{1, 2, 3, 5, 100}"),
     role="repair",

@@ -42,6 +42,22 @@ holmstedt = repair(
     neighbour=f"holmstedt([a, b, c], t)/1.4 <= {K}",
 )
 
+
+def cost(scale=1):
+    """Of the optimal split, scaled."""
+    *y, t = xd.symbols("a b c t")
+    z = [scale * xd.k_split(y, t, i) for i in (1, 2, 3)]
+    l1 = abs(y[0] - z[0]) + abs(y[1] - z[1]) + abs(y[2] - z[2])
+    return l1 + t * xd.sqrt(z[0] ** 2 + z[1] ** 2 + z[2] ** 2)
+
+
+attained = claim(
+    cost() == xd.parse(K),
+    over={"a": "{2, 10}", "b": -2, "c": 1, "t": "{1/2, 3/2, 2}"},
+    says="the split k_split attains the closed form of K",
+    neighbour=cost(scale=0.99) == xd.parse(K),
+)
+
 NORM = "(abs(a) + abs(b) + abs(c))"
 three_entries = claim(
     f"{K} > min({NORM}/2, {NORM}*t/(2*sqrt(3)))",
