@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -93,10 +94,19 @@ HOEFFDING, GAUSSIAN = CASES["Hoeffding"], CASES["Gaussian profile"]
 missed = []
 
 
+def forget():
+    """Empty every cache in exactdp, so that no run gains from an earlier one."""
+    for name, module in list(sys.modules.items()):
+        for member in list(vars(module).values()) if name.startswith("exactdp.") else ():
+            if isinstance(member, type(cache(abs))):
+                member.cache_clear()
+
+
 def seconds(action, repeats=3, clock=time.process_time):
     """The least of a few runs, or of one if it is long."""
     times = []
     while len(times) < repeats and sum(times) < 4:
+        forget()
         start = clock()
         action()
         times.append(clock() - start)
@@ -181,7 +191,7 @@ def point_by_point():
 
 def evaluations():
     def cost(text):
-        return seconds(lambda: [xd.evaluate(text, digits=30) for _ in range(5)]) / 5
+        return seconds(lambda: str(xd.evaluate(text, digits=30)), 15)
 
     pml = "correlated_pml({}, 1/4, 1/2, 1/10, 0)"
     large, small = cost(pml.format(10**9)), cost(pml.format(10**3))
@@ -217,16 +227,21 @@ print(elapsed, max(peaks) / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def processes():
-    def measured(workers):
-        case = HOEFFDING.resized(3 * 10**6, 3 * 10**6)
+    def measured(case, workers):
         script = _MEASURED.format(claim=case.claim, over=case.over, workers=workers)
-        return map(float, python("-c", script).split())
+        return [float(figure) for figure in python("-c", script).split()]
 
-    heading("Hoeffding, 9 * 10^12 points", "1 process", "2")
-    (alone, memory), (shared, each) = measured(1), measured(2)
-    compare("elapsed time", alone, shared, least=1.6)
-    row("peak memory of a process / 300 MB", f"{memory:.0f} MB", f"{each:.0f} MB",
-        max(memory, each) / 300, most=1)  # fmt: skip
+    def memory(name, runs):
+        peaks = [peak for _, peak in runs]
+        row(name, *(f"{peak:.0f} MB" for peak in peaks), max(peaks) / 300, most=1)
+
+    heading("Long sweeps", "1 process", "2")
+    long = [measured(CASES["Pinsker (diagonal)"].resized(200_000, 200_000), n) for n in (1, 2)]
+    compare("Pinsker, 4 * 10^10 points, elapsed", long[0][0], long[1][0], least=1.6)
+    memory("its memory a process, over 300 MB", long)
+    huge = [measured(HOEFFDING.resized(3 * 10**6, 3 * 10**6), n) for n in (1, 2)]
+    compare("Hoeffding, 9 * 10^12, elapsed", huge[0][0], huge[1][0])
+    memory("its memory a process, over 300 MB", huge)
 
 
 def start_up():

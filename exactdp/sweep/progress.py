@@ -10,6 +10,8 @@ from typing import Any
 from .parcels import IN_TASK
 
 _DELAY_SECONDS = 1.0
+# No estimate of the time left: a few rows or points often take most of it.
+_LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} {unit}s"
 _SHOWING: ContextVar[bool] = ContextVar("showing", default=False)
 
 
@@ -30,7 +32,14 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
         elif wanted and time.monotonic() - start > _DELAY_SECONDS:
             from tqdm import tqdm
 
-            bar = tqdm(total=total, initial=done, unit=unit, unit_scale=total > 9999, leave=False)
+            bar = tqdm(
+                total=total,
+                initial=done,
+                unit=unit,
+                unit_scale=total > 9999,
+                leave=False,
+                bar_format=_LAYOUT,
+            )
 
     token = _SHOWING.set(True)
     try:
