@@ -1,19 +1,26 @@
 """Evaluate, check and verify."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
-from typing import Any
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from .expression import to_name, to_tree
 from .formulas import FORMULAS, TRUSTED
 from .inputs import as_list, by_name, front_door, to_constant, to_statement
-from .kernel import replay
 from .kernel.digits import Rounding
 from .kernel.errors import ExactDPError
-from .kernel.expr import substitute
+from .kernel.expr import Expr, substitute
 from .kernel.limits import OutOfTime, budget
-from .report.value import Value
-from .report.verdict import Verdict
+from .kernel.statement import Finding, Statement
+from .report.value import Value, check_digits
+
+if TYPE_CHECKING:
+    from .report.verdict import Verdict
+
+_DIGITS_IN_SHORT_CALLS = 2000  # beyond this, one call into FLINT can outlast a timeout
+_POINTS_IN_ONE_PROCESS = 50
 
 
 def checked_timeout(timeout: object) -> float | None:
@@ -22,6 +29,15 @@ def checked_timeout(timeout: object) -> float | None:
     if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
         raise ExactDPError("timeout must be a number of seconds above 0, or None")
     return float(timeout)
+
+
+@contextmanager
+def _time_limit(timeout: object, task: str) -> Iterator[None]:
+    try:
+        with budget(seconds=checked_timeout(timeout)):
+            yield
+    except OutOfTime:
+        raise ExactDPError(f"{task} did not finish in {timeout} s; raise timeout") from None
 
 
 @front_door
@@ -34,22 +50,28 @@ def evaluate(
     timeout: float | None = 60,
 ) -> Value:
     """The value of an expression, to `digits` significant digits that are all right."""
-    tree, point = to_constant(expression, at)
-    try:
-        with budget(seconds=checked_timeout(timeout)):
-            return Value(substitute(tree, point), digits, rounding)
-    except OutOfTime:
-        raise ExactDPError(f"no value within {timeout} s; raise timeout or lower digits") from None
+    with _time_limit(timeout, "the evaluation"):
+        tree, point = to_constant(expression, at)
+        compute = partial(Value, substitute(tree, point), digits, rounding)
+        if check_digits(digits) <= _DIGITS_IN_SHORT_CALLS:
+            return compute()
+        from .isolation import with_hard_stop
+
+        return with_hard_stop(compute)
 
 
 @front_door
-def exact(expression: object, at: Mapping[Any, Any] | None = None) -> Any:
+def exact(
+    expression: object, at: Mapping[Any, Any] | None = None, *, timeout: float | None = 60
+) -> Any:
     """The expression as an exact SymPy form. Variables without a value stay symbols."""
     from .syntax.sympy_writer import to_sympy
 
-    given = by_name(at, "at")
-    tree = to_tree(expression, given)
-    return to_sympy(substitute(tree, {k: to_tree(v) for k, v in given.items() if k in tree.free}))
+    with _time_limit(timeout, "the exact form"):
+        given = by_name(at, "at")
+        tree = to_tree(expression, given)
+        values = {name: to_tree(value) for name, value in given.items() if name in tree.free}
+        return to_sympy(substitute(tree, values))
 
 
 @front_door
@@ -64,7 +86,7 @@ def check(
     effort: float = 1,
     workers: int | None = None,
     executor: Executor | None = None,
-) -> Verdict:
+) -> "Verdict":
     """Decide a claim at every point of a domain.
 
     over      a range, set or grid for each variable
@@ -75,16 +97,24 @@ def check(
     effort    multiplies the budget of steps
     workers   processes for a large grid; `executor` spreads it over your own instead
     """
-    from .search.decide import decide
+    from .isolation import with_hard_stop
+    from .report.verdict import Verdict
+    from .search.decide import decide, timed_out
     from .search.guidance import read_guidance
 
-    statement = to_statement(claim, over, assume)
     if isinstance(effort, bool) or not isinstance(effort, int | float) or not effort > 0:
         raise ExactDPError("effort must be a number above 0")
-    with budget(seconds=checked_timeout(timeout)):
-        lemmas = [_lemma(each, statement.axes) for each in _lemma_list(using)]
-        guidance = read_guidance(statement, as_list(hints), lemmas, FORMULAS)
-        finding = decide(statement, guidance, effort, workers, executor)
+    statement = to_statement(claim, over, assume)
+    lemmas = [_lemma(each, statement) for each in _lemma_list(using)]
+    guidance = read_guidance(statement, as_list(hints), lemmas, FORMULAS)
+    task = partial(decide, statement, guidance, effort, workers, executor)
+    try:
+        with budget(seconds=checked_timeout(timeout)):
+            # A large sweep has processes of its own, which it stops.
+            sweeps = (statement.count or 0) > _POINTS_IN_ONE_PROCESS or executor is not None
+            finding = task() if sweeps else with_hard_stop(task)
+    except OutOfTime:
+        finding = timed_out(statement)
     return Verdict(finding, {to_name(key): str(key) for key in over or {}})
 
 
@@ -93,19 +123,26 @@ def _lemma_list(using: Any) -> list[Any]:
     return [using] if is_pair else as_list(using)
 
 
-def _lemma(given: Any, axes: tuple[tuple[str, Any], ...]) -> Any:
+def _lemma(given: Any, statement: Statement) -> tuple[Finding, dict[str, Expr]]:
+    from .report.verdict import Verdict
+
     verdict, at = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
     if not isinstance(verdict, Verdict) or verdict.status != "proved":
         raise ExactDPError("using takes proved verdicts; check each lemma first")
-    values = {name: to_tree(value, dict(axes)) for name, value in by_name(at, "a lemma").items()}
-    return verdict._finding, values
+    declared = dict(statement.axes)
+    return verdict._finding, {k: to_tree(x, declared) for k, x in by_name(at, "a lemma").items()}
 
 
 @front_door
-def verify(certificate: object, *, timeout: float | None = None) -> Verdict:
+def verify(certificate: object, *, timeout: float | None = None) -> "Verdict":
     """Replay a certificate, given as data or JSON text. Raises if it does not check."""
-    try:
-        with budget(seconds=checked_timeout(timeout)):
-            return Verdict(replay.replay(certificate, FORMULAS, TRUSTED))
-    except OutOfTime:
-        raise ExactDPError(f"the replay did not finish in {timeout} s; raise timeout") from None
+    from .kernel.replay import replay
+    from .report.verdict import Verdict
+
+    task = partial(replay, certificate, FORMULAS, TRUSTED)
+    with _time_limit(timeout, "the replay"):
+        if timeout is None:
+            return Verdict(task())
+        from .isolation import with_hard_stop
+
+        return Verdict(with_hard_stop(task))

@@ -152,7 +152,7 @@ def to_form(source: object, declared: Collection[str] = ()) -> Expr | Claim:
         raise ExactDPError(
             f"got {source}: Python compared plain numbers before exactdp saw them; use text"
         )
-    if any(kind.__module__.startswith("sympy.") for kind in type(source).__mro__):
+    if any(str(kind.__module__).startswith("sympy.") for kind in type(source).__mro__):
         from .syntax.sympy_reader import from_sympy
 
         return from_sympy(source, FORMULAS)

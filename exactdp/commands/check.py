@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     if options.latex:
         from ..typesetting import from_latex
 
-        claim = from_latex(claim)
+        claim = from_latex(claim, bindings(options.over))
     with scheduler(options) as executor:
         verdict = _verdict(claim, options, executor)
     if options.json:

@@ -27,8 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     at = bindings(options.at)
     if options.exact:
+        from ..syntax.sympy_writer import sympy_text
+
         sys.set_int_max_str_digits(0)
-        result = {"value": str(exact(options.expression, at))}
+        result = {"value": sympy_text(exact(options.expression, at, timeout=options.timeout))}
     else:
         value = evaluate(
             options.expression, at, options.digits, rounding=options.round, timeout=options.timeout

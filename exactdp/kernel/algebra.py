@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mpoly, fmpz
 from . import closed_forms
 from .conditions import SIGNS_ALLOWED, Inapplicable, Unproved, condition_of
 from .enclosure import Enclosure, binomial_by_gamma
-from .expr import Expr, call, difference, node, num
+from .expr import Expr, call, difference, node, num, substitute
 from .interval import Empty
 from .limits import MAX_EXACT_BITS, OutOfSteps, budget, spend
 from .primitives import primitive_of
@@ -28,6 +28,8 @@ MAX_ROOT_DEGREE = 12
 MAX_EXPANDED_POWER = 200
 MAX_ANGLE_MULTIPLE = 6
 MAX_GAMMA_SHIFT = 200
+MAX_PEELED_TERMS = 4
+MAX_STEPS_ON_A_CONSTANT = 150_000
 # exp(a x) and exp(b x) are powers of one generator if those powers stay within the spread.
 SPREADS = (48, 5000)
 
@@ -109,7 +111,9 @@ class Algebra(SignedRing):
         terms = [self.scale(self._log_of(poly), power) for poly, power in _primes(self, constant)]
         terms += [self.scale(self._log_of(poly), power) for poly, power in known]
         if unknown:
-            terms.append(self._function(_LOG, self._product(1 if constant > 0 else -1, unknown)))
+            way = 1 if min(unknown, key=lambda pair: str(pair[0]))[1] > 0 else -1
+            rest = self._product(1 if constant > 0 else -1, [(p, way * k) for p, k in unknown])
+            terms.append(self.scale(self._function(_LOG, rest), way))
         return reduce(self.add, terms, self.number(0))
 
     def _log_of(self, poly: fmpq_mpoly) -> Ratio:
@@ -128,12 +132,13 @@ class Algebra(SignedRing):
         """The value as a sum of rational multiples of simple ratios."""
         if len(value.top) > MAX_EXPANDED_POWER:
             return [(fmpq(1), value)]
-        whole, rest = divmod(value.top, value.bottom)
-        terms = []
-        for poly, bottom in ((whole, self.context.constant(1)), (rest, value.bottom)):
-            for monomial, coefficient in poly.terms():
-                terms.append((coefficient, self.ratio(self.context.term(1, monomial), bottom)))
-        return terms
+        content = value.bottom.term_content()
+        whole, rest = divmod(value.top, value.bottom / content)
+        return [
+            (coefficient, self.ratio(self.context.term(1, monomial), bottom))
+            for poly, bottom in ((whole, content), (rest, value.bottom))
+            for monomial, coefficient in poly.terms()
+        ]
 
     def _in_units(self, family: str, size: fmpq, key: Ratio, spread: int) -> tuple[Ratio, int]:
         """size * key as a whole multiple of a unit that other multiples of the key share."""
@@ -327,7 +332,16 @@ class Algebra(SignedRing):
             terms = self.enclosure.terms(tree)
         except Unproved:
             terms = None
-        return self._atom(tree) if terms is None else self(total(terms))
+        if terms is not None:
+            return self(total(terms))
+        body, first, last = tree.args
+        top, bottom = end = self(last)
+        offset = top(*[fmpq(0)] * self.layout.width) if last.free and bottom.is_one() else 0
+        if 0 < offset <= MAX_PEELED_TERMS and -1 not in self.signs(last - first):
+            # A sum up to n + 1 sheds its last term, to meet the sum up to n.
+            shorter = node("sum", body, first, last - 1, value=tree.value)
+            return self(shorter + substitute(body, {tree.value: last}))
+        return self._atom(node("sum", body, first, self.tree(end), value=tree.value))
 
     def _gamma(self, tree: Expr) -> Ratio:
         value = self(tree.args[0])
@@ -348,6 +362,9 @@ class Algebra(SignedRing):
     def _binomial(self, tree: Expr) -> Ratio:
         n, k = tree.args
         closed = closed_forms.at(tree, [self(n).constant(), self(k).constant()])
+        if closed is None and self.signs(n + 1) == {1}:
+            mirrored = [self(n).constant(), self(n - k).constant()]
+            closed = closed_forms.at(call("binomial", n, n - k), mirrored)
         if closed is None and all(self.signs(x + 1) == {1} for x in (n, k, n - k)):
             closed = binomial_by_gamma(n, k)
         return self._function(tree, self(n), self(k)) if closed is None else self(closed)
@@ -430,7 +447,7 @@ def simplified_constant(tree: Expr) -> Expr | None:
     """A simpler form of a constant that is known to be defined; None if the algebra cannot cope."""
     enclosure = Enclosure({})
     try:
-        with budget(300_000):
+        with budget(MAX_STEPS_ON_A_CONSTANT):
             return num(0) if vanishes(tree, enclosure) else simplified(tree, enclosure)
     except (Inapplicable, Empty, OutOfSteps):
         return None

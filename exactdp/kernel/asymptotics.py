@@ -15,8 +15,21 @@ from .algebra import simplified
 from .conditions import Condition, Inapplicable, Unproved
 from .derivative import derivative
 from .enclosure import Enclosure
-from .expr import ONE, PI, ZERO, Expr, call, fresh_name, num, rebuilt, substitute, var
-from .interval import Interval
+from .expr import (
+    ONE,
+    PI,
+    ZERO,
+    Expr,
+    call,
+    fresh_name,
+    num,
+    rebuilt,
+    replace,
+    substitute,
+    subtrees,
+    var,
+)
+from .interval import REALS, Interval
 from .limits import spend
 from .primitives import exp, log, primitive_of, sqrt
 
@@ -61,10 +74,14 @@ def limit(tree: Expr, name: str, end: Expr | None, from_above: bool, others: Enc
     enclosure = Enclosure(box, others.integers, others.facts)
     with suppress(Inapplicable, Unproved):
         return _Expansion(t, enclosure, 0).limit(moved)
-    moved = simplified(moved, enclosure)
+    normal = simplified(moved, enclosure)
     with suppress(Inapplicable):
-        return _Expansion(t, enclosure, 0).limit(moved)
-    return _Expansion(t, enclosure, MAX_DERIVATIVES).limit(moved)
+        return _Expansion(t, enclosure, 0).limit(normal)
+    expansion = _Expansion(t, enclosure, MAX_DERIVATIVES)
+    for form in (normal, moved):
+        with suppress(Inapplicable):
+            return expansion.limit(form)
+    return expansion.limit(expansion.with_logs_cancelled(normal))
 
 
 class _Expansion:
@@ -93,6 +110,21 @@ class _Expansion:
         if scale is None and value is ZERO:
             raise Inapplicable("leading terms cancel")
         return Limit(value, scale is None)
+
+    def with_logs_cancelled(self, tree: Expr) -> Expr:
+        """Take k log(t) out of each log(u) with u of order t^k, and let the algebra cancel those."""
+        box, split, back = dict(self.enclosure.box), {}, {}
+        if any(part.op in ("cases", "sum") for part in subtrees(tree)):
+            raise Inapplicable("a log in a branch may have no value")
+        for part in subtrees(tree):
+            if part.op == "log" and part.args[0] is not self.t:
+                term = self.lead(part.args[0])
+                if term.g is ZERO and term.k != 0:
+                    box[name := fresh_name("rest", box)] = REALS
+                    split[part] = term.k * log(self.t) + var(name)
+                    back[name] = log(part.args[0] / self.t**term.k)
+        wider = Enclosure(box, self.enclosure.integers, self.enclosure.facts)
+        return substitute(simplified(replace(tree, split), wider), back)
 
     def scale(self, term: _Term) -> Expr | None:
         """The limit of exp(g) t^k L^j: ZERO, a positive value, or None for infinity."""

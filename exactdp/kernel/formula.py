@@ -105,9 +105,9 @@ def expand(tree: Expr) -> Expr:
         return exp(ONE)
     if tree.op == "pow" and tree.args[0] is E:
         return exp(expand(tree.args[1]))
-    args = [expand(arg) for arg in tree.args]
     if tree.op == "formula":
-        return _expand_formula(tree.value, tree.value.completed(tuple(args)))
+        return _expand_formula(tree.value, tuple(map(expand, tree.value.completed(tree.args))))
+    args = [expand(arg) for arg in tree.args]
     if tree.op in ABBREVIATIONS:
         return ABBREVIATIONS[tree.op](*args)
     if tree.op == "log" and len(args) == 2:

@@ -37,6 +37,9 @@ class Primitive:
     def conditions(self, args: tuple[Expr, ...]) -> list[Condition]:
         found = []
         for arg, allowed in zip(args, self.domain, strict=True):
+            if allowed is POSITIVE or allowed is NONNEGATIVE:
+                found.append(Condition(arg, ">" if allowed.lo_open else ">="))
+                continue
             if isinstance(allowed.lo, fmpq):
                 found.append(
                     Condition(difference(arg, num(allowed.lo)), ">" if allowed.lo_open else ">=")
@@ -206,6 +209,10 @@ PRIMITIVES = {primitive.name: primitive for primitive in (
     Primitive("gamma_upper", incomplete.gamma_upper, (POSITIVE, NONNEGATIVE),
               Interval(fmpq(0), fmpq(1), lo_open=True), (1, -1),
               slope=lambda a, x: -(x ** (a - 1)) * exp(-x) / call("gamma", a)),
+    Primitive("gamma_lower", incomplete.gamma_lower, (POSITIVE, NONNEGATIVE),
+              Interval(fmpq(0), fmpq(1), hi_open=True), (-1, 1),
+              slope=lambda a, x: x ** (a - 1) * exp(-x) / call("gamma", a),
+              unfold=lambda a, x: 1 - call("gamma_upper", a, x)),
     Primitive("beta_lower", incomplete.beta_lower, (POSITIVE, POSITIVE, _UNIT), _UNIT, (-1, 1, 1),
               slope=lambda a, b, x: x ** (a - 1) * (ONE - x) ** (b - 1) * call("gamma", a + b)
               / (call("gamma", a) * call("gamma", b))),

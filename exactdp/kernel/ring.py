@@ -218,7 +218,7 @@ class Ring:
         return constant * content.leading_coefficient(), factors + [(p, int(e)) for p, e in found]
 
     def poly_tree(self, poly: fmpq_mpoly) -> Expr:
-        spend(len(poly))
+        spend(4 * len(poly))
         terms = [self.monomial_tree(c, self.powers(monomial)) for monomial, c in poly.terms()]
         return total(sorted(terms, key=lambda term: (term.op == "neg", term.size, term.rank)))
 

@@ -17,12 +17,13 @@ from .conditions import MIRROR, Condition, Inapplicable, Unproved
 from .derivative import derivative
 from .enclosure import Enclosure
 from .every_point import first_fault
-from .expr import RELATIONS, ZERO, Expr, call, difference, replace, substitute, var
+from .expr import RELATIONS, ZERO, Expr, call, difference, num, replace, substitute, var
 from .facts import with_remainder
 from .interval import Empty, Interval
 from .limits import MAX_GRID_POINTS, spend
 from .numbers import precision
 from .point import compare, holds
+from .primitives import PRIMITIVES
 from .proof import Goal, Region, Step
 from .statement import Claim, Statement
 from .taylor import lower_bound
@@ -98,6 +99,10 @@ class _Use:
     def _goal(self, tree: Expr, region: Region | None = None, relation: str = "") -> Goal:
         return Goal(Condition(tree, relation or self.relation), region or self.region)
 
+    def _comparison(self) -> None:
+        if self.relation not in RELATIONS:
+            raise Inapplicable("this rule is for comparisons")
+
     def _inequality(self) -> None:
         if self.relation not in (">", ">="):
             raise Inapplicable("this rule is for inequalities")
@@ -158,24 +163,49 @@ class _Use:
         return [self._goal(to)]
 
     def apply(self, function: str, left: Expr, right: Expr) -> list[Goal]:
-        """left >= right, from the same between their images under an increasing function."""
-        self._inequality()
+        """Compare two sides by their images under a strictly increasing function."""
+        self._comparison()
         self._equal(self.f, difference(left, right))
         if function == "square":
+            self._inequality()
             self._need(left, ">=")
             return [self._goal(difference(left**2, right**2))]
         if function not in ("log", "exp"):
             raise Inapplicable("not a known increasing function")
         return [self._goal(difference(call(function, left), call(function, right)))]
 
-    def _segment(self, name: str) -> Range:
+    def cancel(self, function: str, left: Expr, right: Expr) -> list[Goal]:
+        """Compare two values of a strictly monotone function by its arguments."""
+        self._comparison()
+        trend = PRIMITIVES[function].trend
+        if trend not in ((1,), (-1,)):
+            raise Inapplicable("not a known monotone function")
+        images = difference(call(function, left), call(function, right))
+        self._need(images)
+        self._equal(self.f, images)
+        return [self._goal(difference(left, right) if trend == (1,) else difference(right, left))]
+
+    def induction(self, variable: str) -> list[Goal]:
+        whole = self.region.range_of(variable)
+        if not whole.integer or whole.lo is None or whole.count == 1:
+            raise Inapplicable(f"{variable} does not count up from a first integer")
+        self._unrestricted(variable)
+        earlier = Range(whole.lo, whole.hi and num(whole.hi.value - 1), False, whole.hi_open, True)
+        given = self.region.with_axis(variable, earlier).assuming(Condition(self.f, self.relation))
+        following = substitute(self.f, {variable: var(variable) + 1})
+        return [self._face(variable, whole.lo), self._goal(following, given)]
+
+    def _unrestricted(self, name: str, *but: Condition) -> None:
+        if any(name in c.expr.free and c not in but for c in self.region.assumptions):
+            raise Inapplicable(f"an assumption restricts {name}")
+
+    def _segment(self, name: str, *walls: Condition) -> Range:
         """With the others fixed, the variable must sweep its whole range, where f is defined."""
         self._inequality()
         segment = self.region.range_of(name)
         if segment.integer or segment.count == 1:
             raise Inapplicable(f"{name} does not sweep an interval")
-        if any(name in tree.free for tree, _ in self.region.assumptions):
-            raise Inapplicable(f"an assumption restricts {name}")
+        self._unrestricted(name, *walls)
         self._need(self.f)
         return segment
 
@@ -201,12 +231,19 @@ class _Use:
         ]
 
     def valley(self, variable: str, at: Expr) -> list[Goal]:
-        """f falls until the variable reaches `at`, which may depend on the others, then grows."""
+        """f falls until the variable reaches `at`, which may depend on the others, then grows.
+
+        An assumption may keep the variable to one side of `at`, since that leaves a segment too.
+        """
         if variable in at.free:
             raise Inapplicable("the lowest point cannot depend on its own variable")
-        for condition in self._segment(variable).conditions(at):
+        offset = difference(var(variable), at)
+        walls = Condition(offset, ">="), Condition(offset, "<=")
+        for condition in self._segment(variable, *walls).conditions(at):
             need(self.enclosure, condition)
-        outwards = difference(var(variable), at) * derivative(self.f, variable)
+        slope = derivative(self.f, variable)
+        above, below = (wall in self.region.assumptions for wall in walls)
+        outwards = slope if above else -slope if below else offset * slope
         return [self._face(variable, at), self._goal(outwards, None, ">=")]
 
     def ends(
@@ -270,8 +307,8 @@ class _Use:
         self, term: Expr, variable: str, order: int = 0, shifted: bool = False
     ) -> list[Goal]:
         """Replace a floor, a ceiling or a gamma by a classical form with a new variable."""
-        if variable in self.region.by_name or self.relation in ("defined", "integer"):
-            raise Inapplicable(f"{variable} is already in use, or the goal is no comparison")
+        if variable in self.region.by_name:
+            raise Inapplicable(f"{variable} is already in use")
         form, share, condition = with_remainder(term, var(variable), order, shifted)
         need(self.enclosure, condition)
         return [self._goal(replace(self.f, {term: form}), self.region.with_axis(variable, share))]

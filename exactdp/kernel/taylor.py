@@ -89,8 +89,12 @@ def _second_order(
 ) -> Interval:
     found = at_centre(tree)
     for name, slope in slopes.items():
-        found += at_centre(slope) * offsets[name]
-        found += whole_box(derivative(slope, name)) * offsets[name].power(fmpz(2)) * _HALF
+        linear, curvature = at_centre(slope), whole_box(derivative(slope, name)) * _HALF
+        own = linear * offsets[name] + curvature * offsets[name].power(fmpz(2))
+        if curvature.positive():  # b h + a h^2 >= -b^2 / 4a
+            least = -(linear.power(fmpz(2)) * _HALF * _HALF * curvature.reciprocal())
+            own = own.meet(Interval(least.lo, None))
+        found += own
         for other in slopes:
             if other < name:
                 found += whole_box(derivative(slope, other)) * (offsets[name] * offsets[other])

@@ -81,6 +81,10 @@ def _reason(goal: Goal, step: Step) -> tuple[Part, ...]:
                 params["function"]
             ]
             return (f"{verb} the two sides, ", params["left"], " and ", params["right"], ".")
+        case "cancel":
+            return (f"{params['function']} is strictly monotone, so compare its arguments.",)
+        case "induction":
+            return ("by induction on ", x, ".")
         case "monotone":
             way = "grows with " if params["side"] == "low" else "falls with "
             return (

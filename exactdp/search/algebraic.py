@@ -116,6 +116,7 @@ def logs(s: Situation) -> Iterator[Plan]:
         yield _applied("log", left, right, cost=1)
     if (
         p is not None
+        and "log(log" not in repr(s.f)
         and all(g.base.op == "log" and d == 1 for g, d in p.degrees)
         and p.poly.total_degree() == 1
     ):
@@ -126,7 +127,7 @@ def _logs(s: Situation, p: Polynomial, generator: Generator, cost: int) -> Itera
     parts = p.parts(generator)
     if len(parts) == 2:
         left, right, *signs = _two_sides(s, p, parts[min(parts)] * generator.poly ** min(parts))
-        if signs == [1, 1]:
+        if signs == [1, 1] and not any(g.base.op == "log" and cost for g, _ in p.degrees):
             yield _applied("log", left, right, cost)
 
 

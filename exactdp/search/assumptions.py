@@ -12,8 +12,11 @@ from .cutting import cuts_at_roots
 from .forms import Polynomial, in_algebra, roots, simplify
 from .plans import Known, Plan, Situation, cases, change, from_signs
 
+# The relations of h and of m h for which it is enough that m stands as m h should.
+_CARRIED = {(">", ">"), (">", ">="), (">=", ">="), (">", "!="), ("!=", "!=")}
 
-def _without(region: Region, dropped: Condition) -> Region:
+
+def without(region: Region, dropped: Condition) -> Region:
     return Region(region.axes, tuple(c for c in region.assumptions if c != dropped))
 
 
@@ -22,17 +25,20 @@ def contradiction(s: Situation) -> Iterator[Plan]:
     if s.batch.places or any(c.relation == "==" for c in s.region.assumptions):
         return
     for assumption in reversed(s.region.assumptions):
-        denial, rest = assumption.negated(), _without(s.region, assumption)
+        denial, rest = assumption.negated(), without(s.region, assumption)
         if s.likely(*denial, rest):
             yield Plan("enclose", lemmas={denial: change(rest)})
 
 
 def dropped(s: Situation) -> Iterator[Plan]:
-    assumptions = s.region.assumptions
-    regions = [Region(s.region.axes)] * (len(assumptions) > 1)
-    for region in regions + [_without(s.region, assumption) for assumption in assumptions]:
-        if s.prover.batch(region).is_defined(s.f, like=s.batch(s.f)):
-            yield change(region)
+    if len(s.region.assumptions) > 1:
+        yield change(Region(s.region.axes))
+    for assumption in s.region.assumptions:
+        yield change(without(s.region, assumption))
+
+
+def plain_multiples(s: Situation) -> Iterator[Plan]:
+    return (plan for plan in multiples(s) if not plan.cost)
 
 
 def multiples(s: Situation) -> Iterator[Plan]:
@@ -42,36 +48,25 @@ def multiples(s: Situation) -> Iterator[Plan]:
 
 def _combined(s: Situation, fact: Condition, proof: Plan | None) -> Iterator[Plan]:
     """f = m h + rest, where the fact gives the sign of h."""
-    h, relation = oriented(fact)
-    if relation not in (">", ">=", "==", "!="):
+    relation = oriented(fact).relation
+    h = fact.expr if relation == fact.relation else -fact.expr
+    if relation not in (">", ">=", "==", "!=") or s.relation in ("defined", "integer"):
         return
-    given: dict[Condition, Plan | None] = {} if proof is None else {fact: proof}
-    h = h if h is fact.expr else -fact.expr
     for position, m in enumerate(_multipliers(s, h)):
         rest = simplify(s.f - m * h, s.region)
-        if rest is ZERO:
-            if relation == "==":
-                yield from_signs(m * h, given)
-            elif s.relation in (">", ">=", "!=") and (relation != ">=" or s.relation == ">="):
-                yield from_signs(
-                    m * h,
-                    given | {Condition(m, s.relation): None},
-                    cost=0 if position or s.evident(m, s.relation) else 1,
-                )
-        elif relation == "==":
-            yield from_signs(
-                m * h + rest,
-                given | {Condition(rest, s.relation): None},
-                cost=1 - s.evident(rest, s.relation),
-            )
+        if relation == "==":
+            sides = [Condition(rest, s.relation)]
+        elif rest is ZERO and (relation, s.relation) in _CARRIED:
+            sides = [Condition(m, s.relation)]
         elif relation != "!=" and s.relation in (">", ">="):
             enough = s.strict and relation == ">" and s.likely(m, ">")
-            sides = (
-                Condition(m, ">" if enough else ">="),
-                Condition(rest, ">=" if enough else s.relation),
-            )
-            free = proof is not None or all(s.evident(*side) for side in sides)
-            yield from_signs(m * h + rest, given | dict.fromkeys(sides), cost=1 - free)
+            sides = [Condition(m, ">" if enough else ">="), Condition(rest, ">=" if enough else s.relation)]
+        else:
+            continue
+        free = all(s.evident(*side) for side in sides) or (proof is not None and position > 0)
+        if free or rest.size + m.size <= s.f.size + 2 * (position > 0) * h.size + 4:
+            lemmas = dict.fromkeys(sides) | ({} if proof is None else {fact: proof})
+            yield from_signs(m * h if rest is ZERO else m * h + rest, lemmas, cost=1 - free)
 
 
 def _multipliers(s: Situation, h: Expr) -> list[Expr]:
@@ -160,7 +155,7 @@ def solved(s: Situation) -> Iterator[Plan]:
 
 def _bounded_by(s: Situation, assumption: Condition, name: str, root: Expr) -> Iterator[Plan]:
     x, axis = var(name), s.region.range_of(name)
-    rest = _without(s.region, assumption)
+    rest = without(s.region, assumption)
     if assumption.relation == "==":
         face = rest.fixing(name, root)
         limits = tuple(c for c in axis.conditions(root) if c.relation not in ("defined", "integer"))

@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from flint import fmpq
@@ -19,17 +18,15 @@ from ..kernel.taylor import lower_bound
 from .rationals import magnitude, near, roundest_between
 
 Box = Mapping[str, Interval]
+Outcome = int | dict[str, float]
 SERIES_ORDER = 8
 MAX_CUTS_PER_VARIABLE = 22
 _FAR = 2**70
 _DEEPEST_SUSPECT = 120
 
 
-@dataclass
 class Stuck(Exception):
-    """Cutting does not settle this box."""
-
-    box: Box
+    """Cutting does not settle some box."""
 
 
 def cut_point(extent: Interval, integer: bool) -> fmpq | None:
@@ -59,7 +56,7 @@ def _size(change: Interval) -> float:
     return float(width.log()) if width > 0 else -float("inf")
 
 
-def settle_box(enclosure: Enclosure, condition: Condition) -> int | dict[str, float]:
+def settle_box(enclosure: Enclosure, condition: Condition, small: bool = False) -> Outcome:
     """The order of a form that settles the box; else how much each variable matters, if known."""
     try:
         if is_empty(enclosure) or enclosure.shows(condition):
@@ -72,7 +69,7 @@ def settle_box(enclosure: Enclosure, condition: Condition) -> int | dict[str, fl
     if relation not in (">", ">="):
         return {}
     weights: dict[str, float] = {}
-    for order in (SERIES_ORDER, 1) if len(tree.free) == 1 else (1,):
+    for order in (SERIES_ORDER, 1) if len(tree.free) == 1 else (2, 1)[not small :]:
         with suppress(Unproved, Inapplicable, Empty):
             above, changes = lower_bound(tree, enclosure.box, order)
             if above.positive() or (relation == ">=" and above.nonnegative()):
@@ -82,32 +79,37 @@ def settle_box(enclosure: Enclosure, condition: Condition) -> int | dict[str, fl
     return weights
 
 
-def bisect(goal: Goal, lemmas: tuple[Condition, ...], bits: int, deepest: int) -> list[Any]:
-    """The `cuts` of an enclose step, for an oriented goal. The caller's budget ends a long run."""
+def bisect(
+    goal: Goal, lemmas: tuple[Condition, ...], bits: int, deepest: int, memory: dict[str, Outcome]
+) -> list[Any]:
+    """The `cuts` of an enclose step, for an oriented goal. The caller's budget ends a long run.
+
+    `memory` keeps each box's outcome, so that a later run goes on where this one stops.
+    """
     with precision(bits):
         outer = goal.region.enclosure(lemmas)
         names = sorted(goal.expr.free.union(*(c.expr.free for c in goal.region.assumptions)))
 
-        def explore(box: Box, counts: dict[str, int], found: int | dict[str, float]) -> list[Any]:
+        def explore(box: Box, counts: dict[str, int], path: str) -> list[Any]:
+            if path not in memory:
+                enclosure = Enclosure(box, outer.integers, outer.facts)
+                memory[path] = settle_box(enclosure, goal.condition, len(path) > 2 * len(names))
+            found = memory[path]
             if isinstance(found, int):
                 return [found]
             cuts = {name: cut_point(box[name], name in outer.integers) for name in names}
             name = _choose({n: counts[n] for n, cut in cuts.items() if cut is not None}, found, box)
             cut = cuts.get(name or "")
             if name is None or cut is None or counts[name] >= deepest:
-                raise Stuck(box)
-            boxes = [{**box, name: part} for part in halves(box[name], cut, name in outer.integers)]
-            results = [settle(part) for part in boxes]
+                raise Stuck
+            parts = halves(box[name], cut, name in outer.integers)
             deeper = {**counts, name: counts[name] + 1}
             # A box at an end of the range is the likeliest to be hopeless, so it goes first.
             first = int(box[name].hi is outer.box[name].hi or box[name].hi is None)
-            done = {i: explore(boxes[i], deeper, results[i]) for i in (first, 1 - first)}
+            done = {i: explore({**box, name: parts[i]}, deeper, path + str(i)) for i in (first, 1 - first)}
             return [[name, str(cut)], *done[0], *done[1]]
 
-        def settle(box: Box) -> int | dict[str, float]:
-            return settle_box(Enclosure(box, outer.integers, outer.facts), goal.condition)
-
-        return explore(outer.box, dict.fromkeys(names, 0), settle(outer.box))
+        return explore(outer.box, dict.fromkeys(names, 0), "")
 
 
 def _choose(counts: dict[str, int], weights: dict[str, float], box: Box) -> str | None:

@@ -10,8 +10,9 @@ from ..kernel.conditions import Condition, Inapplicable
 from ..kernel.derivative import derivative
 from ..kernel.expr import HALF, ONE, ZERO, Expr, difference, num, substitute, var
 from ..kernel.ring import product, raised
+from .assumptions import without
 from .forms import Polynomial, factorise, roots, simplify
-from .plans import Plan, Situation, cases, from_signs, rewrite, split
+from .plans import Plan, Situation, cases, change, from_signs, rewrite, split
 from .rationals import roundest_between
 from .samples import ends_of
 
@@ -29,9 +30,9 @@ def _isolated(s: Situation, p: Polynomial, name: str) -> list[tuple[Expr, Expr]]
     """Pairs (F, D) with p = F D and D > 0, where the derivative of F has a generator or term less."""
     found = {}
     moving = [g for g, _ in reversed(p.degrees) if name in g.base.free]
-    for generator in sorted(
-        moving, key=lambda g: (g.base.op == "var", g.base.op == "exp" or g.radicand is not None)
-    ):
+    moving.sort(key=lambda g: (g.base.op == "var", g.base.op == "exp" or g.radicand is not None))
+    resting = [g for g, _ in p.degrees if name not in g.base.free and g.base.op != "var"]
+    for generator in moving + resting:
         parts = p.parts(generator)
         if generator.base.op == "exp":
             divisors = [parts[k] * generator.poly**k for k in (min(parts), max(parts))]
@@ -62,26 +63,53 @@ def _weight(s: Situation, tree: Expr) -> Weight:
 
 
 def monotone(s: Situation) -> Iterator[Plan]:
-    """Follow the slope from an end, or outwards from where it vanishes; simplest slope first."""
-    if s.factored is None or s.factored.main is None:
+    """Follow the slope from an end, or outwards from where it vanishes."""
+    return _by_slope(s, s.sweeping)
+
+
+def from_walls(s: Situation) -> Iterator[Plan]:
+    """Follow the slope away from an assumption."""
+    return _by_slope(s, [name for name in s.ranges if name not in s.sweeping])
+
+
+def _by_slope(s: Situation, names: list[str]) -> Iterator[Plan]:
+    """The simplest slope goes first."""
+    if not names or s.factored is None or s.factored.main is None:
         return
     own = s.factored.main.weight
     options: list[tuple[Weight, Plan]] = []
-    for name in s.sweeping:
+    for name in names:
+        walls = [c for c in s.region.assumptions if name in c.expr.free]
+        if s.ranges[name].integer or len(walls) > 1 or (walls and s.strict):
+            continue
         for form, divisor in [(s.f, ONE), *isolated_forms(s, name)]:
             with suppress(Inapplicable):
                 slope = derivative(form, name)
-                plans = list(_slope_plans(s, name, form, slope))
+                plans = list(_from_wall(s, name, slope, *walls) if walls else _slope_plans(s, name, form, slope))
                 weight = _weight(s, slope) if plans else own
-                for plan in plans:
-                    if divisor is not ONE:
-                        lemmas = {Condition(form, s.relation): plan, Condition(divisor, ">"): None}
-                        plan = from_signs(divisor * form, lemmas)
-                    options.append(
-                        (weight, plan.costing(int(weight >= own or s.polynomial is None)))
-                    )
+                cost = int(weight >= own or s.polynomial is None)
+                options += [(weight, _divided(s, form, divisor, plan, cost)) for plan in plans]
     for _, plan in sorted(options, key=lambda option: option[0]):
         yield plan
+
+
+def _divided(s: Situation, form: Expr, divisor: Expr, plan: Plan, cost: int) -> Plan:
+    """A plan for f = divisor * form, from one for the form."""
+    if divisor is ONE:
+        return plan.costing(cost)
+    lemmas = {Condition(form, s.relation): plan, Condition(divisor, ">"): None}
+    return from_signs(divisor * form, lemmas, cost)
+
+
+def _from_wall(s: Situation, name: str, slope: Expr, wall: Condition) -> Iterator[Plan]:
+    """f grows away from the one assumption that bounds the variable."""
+    for at in roots(wall.expr, name, s.region)[:1] if wall.relation in ("<", "<=", ">", ">=") else ():
+        outwards = difference(var(name), at)
+        sides = s.batch.strict_signs(outwards)
+        if at.free and len(sides) == 1 and s.batch.strict_signs(slope) == sides:
+            bound = Condition(outwards, ">=" if 1 in sides else "<=")
+            plan = change(without(s.region, wall).assuming(bound))
+            yield changed(plan, then=Plan("valley", {"variable": name, "at": at}))
 
 
 def _slope_plans(s: Situation, name: str, form: Expr, slope: Expr) -> Iterator[Plan]:
@@ -95,9 +123,7 @@ def _slope_plans(s: Situation, name: str, form: Expr, slope: Expr) -> Iterator[P
     for search in (lambda: guesses, lambda: roots(slope, name, s.region)):
         for at in search():
             outwards = difference(var(name), at)
-            if s.batch.strict_signs(outwards * slope) == {1} and s.batch.is_defined(
-                at, like=s.batch(s.f)
-            ):
+            if s.batch.strict_signs(outwards * slope) == {1} and s.likely(at, "defined"):
                 if all(s.likely(*c) for c in s.ranges[name].conditions(at)):
                     yield Plan("valley", {"variable": name, "at": at})
                 elif form is s.f:
@@ -144,29 +170,17 @@ def _from_tight_end(s: Situation, name: str, side: str, end: Expr) -> Iterator[P
 
 def ends(s: Situation) -> Iterator[Plan]:
     """f rises and then falls, so it is least at the ends."""
-    for name in s.sweeping:
-        forms = [(s.f, ONE), *isolated_forms(s, name)[:2]] if s.polynomial is not None else []
-        for form, divisor in forms:
+    for name in s.sweeping if s.polynomial is not None else ():
+        for form, divisor in [(s.f, ONE), *isolated_forms(s, name)[:2]]:
             with suppress(Inapplicable):
                 if len(s.batch.strict_signs(derivative(form, name))) < 2:
                     continue
                 for stages, factors, sides in _stages(s, name, form, MAX_STAGES):
-                    params = {
-                        "variable": name,
-                        "stages": stages,
-                        "factors": factors,
-                        "sides": sides,
-                    }
+                    params = {"variable": name, "stages": stages, "factors": factors, "sides": sides}
                     flat = simplify(derivative(stages[-1], name), s.region) is ZERO
                     for strict in (False, True)[: 1 + s.strict]:
                         plan = Plan("ends", params | {"strict": strict})
-                        if divisor is not ONE:
-                            lemmas = {
-                                Condition(form, s.relation): plan,
-                                Condition(divisor, ">"): None,
-                            }
-                            plan = from_signs(divisor * form, lemmas)
-                        yield plan.costing(1 - (flat and len(stages) == 1))
+                        yield _divided(s, form, divisor, plan, 1 - (flat and len(stages) == 1))
 
 
 def _stages(

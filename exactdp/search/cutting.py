@@ -12,11 +12,11 @@ from ..kernel.derivative import derivative
 from ..kernel.errors import ExactDPError
 from ..kernel.expr import Expr, num, substitute, var
 from ..kernel.point import compare
-from .descent import tie_near
+from .descent import closed_forms, dips
 from .forms import roots, simplify
 from .plans import Plan, Situation, cases, split
 from .rationals import roundest_between
-from .samples import Batch, ends_of
+from .samples import ends_of
 
 _USUAL_TIES = (fmpq(0), fmpq(1), fmpq(1, 2), fmpq(-1), fmpq(2))
 
@@ -53,12 +53,11 @@ def at_ties(s: Situation) -> Iterator[Plan]:
     if s.strict:
         return
     for name in s.sweeping:
-        guesses = [
-            *_USUAL_TIES,
-            *(tie_near(s.f, s.batch, name, s.ranges[name]) if len(s.f.free) == 1 else ()),
-        ]
-        for at in map(num, guesses):
-            if is_interior(s.ranges[name], at) and _has_tie(s, name, at):
+        guesses = list(map(num, _USUAL_TIES))
+        if len(s.f.free) == 1:
+            guesses += [x for dip in dips(s.f, s.batch, name, s.ranges[name]) for x in closed_forms(*dip)]
+        for at in guesses:
+            if is_interior(s.ranges[name], at) and 0 in s.batch.signs(substitute(s.f, {name: at})):
                 yield split(name, at)
                 return
     for first, second in combinations(s.sweeping, 2):
@@ -69,9 +68,7 @@ def at_ties(s: Situation) -> Iterator[Plan]:
             return
 
 
-def _has_tie(s: Situation, name: str, at: Expr) -> bool:
-    values = Batch([{**place, name: at.value} for place in s.batch.places[:60]])(s.f)
-    return any(x.is_finite() and x.contains(0) and x.rad() < 1e-60 for x in values)
+
 
 
 def near_ends(s: Situation) -> Iterator[Plan]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..kernel.conditions import Condition, Inapplicable
-from ..kernel.errors import CertificateError
+from ..kernel.errors import CertificateError, ExactDPError
 from ..kernel.expr import ZERO
 from ..kernel.interval import Empty
 from ..kernel.limits import OutOfSteps, OutOfTime, budget, spend
@@ -15,7 +15,7 @@ from ..kernel.proof import Goal, Region, Step, goals_of
 from ..kernel.replay import check_proof, confirm
 from ..kernel.rules import oriented
 from ..kernel.statement import EmptyDomainError, Finding, Statement
-from .diagnosis import why_open
+from .diagnosis import what_is_left
 from .guidance import Guidance, Hint
 from .plans import Situation
 from .prover import QUICK_BISECTION, Prover
@@ -27,12 +27,18 @@ ALWAYS_SWEPT = 20_000  # integer ranges up to this many points are checked one b
 SWEPT_AS_LAST_RESORT = 10**9
 # Each round: depth, steps for one bisection, steps in all, and steps for the refuter after it.
 ROUNDS = (
-    (0, QUICK_BISECTION, 60_000, 150_000),
+    (0, QUICK_BISECTION, 90_000, 70_000),
     (1, 25_000, 250_000, 0),
     (0, 400_000, 450_000, 200_000),
     (2, 25_000, 400_000, 0),
     (3, 25_000, 300_000, 0),
+    (0, 600_000, 700_000, 0),
 )
+
+
+def is_searched(statement: Statement) -> bool:
+    count = statement.count
+    return count is None or (statement.scope == "range" and count > ALWAYS_SWEPT)
 
 
 def decide(
@@ -43,7 +49,7 @@ def decide(
     executor: Executor | None = None,
 ) -> Finding:
     count = statement.count
-    if count is None or (statement.scope == "range" and count > ALWAYS_SWEPT):
+    if is_searched(statement):
         finding = _Search(statement, guidance or Guidance(), effort).run()
         if finding.status != "unknown" or count is None or count > SWEPT_AS_LAST_RESORT:
             return finding
@@ -65,6 +71,7 @@ class _Search:
         self.prover, self.refuter = Prover(guidance.known), Refuter(statement)
         self.goals = goals_of(statement)
         self.proofs: dict[Goal, Step] = {}
+        self.diagnoses: dict[int, str] = {}
 
     def run(self) -> Finding:
         try:
@@ -91,6 +98,7 @@ class _Search:
                 refutations += 1
                 if found:
                     return confirm(found)
+            self._diagnose()
         return None
 
     def _refuse_if_empty(self) -> None:
@@ -144,15 +152,31 @@ class _Search:
         proofs = tuple(self.proofs[goal] for goal in self.goals)
         return Finding(self.statement, "proved", self.refuter.member, proofs=proofs)
 
+    def _open_position(self) -> int | None:
+        return next((i for i, goal in enumerate(self.goals) if goal not in self.proofs), None)
+
+    def _diagnose(self) -> None:
+        """Done early, because after a timeout there is no time for it."""
+        position = self._open_position()
+        if position is not None and position not in self.diagnoses:
+            goal = self.goals[position]
+            with suppress(ExactDPError):
+                self.diagnoses[position] = what_is_left(goal, self.prover.batch(goal.region))
+
     def _unknown(self, cause: str) -> Finding:
-        position = next((i for i, goal in enumerate(self.goals) if goal not in self.proofs), None)
-        if position is None:
-            return Finding(
-                self.statement, "unknown", reason=f"{cause} before the proof was checked"
-            )
+        position = self._open_position()
+        if position is None or position not in self.diagnoses:
+            return timed_out(self.statement)
         link = position - len(self.statement.premises)
-        reason = why_open(self.goals[position], self.prover, cause)
+        if link < 0:
+            cause += " before an assumption was shown to be defined"
+        reason = f"{cause}\n{self.diagnoses[position]}"
         return Finding(self.statement, "unknown", link=link if link >= 0 else None, reason=reason)
+
+
+def timed_out(statement: Statement) -> Finding:
+    reason = "the timeout passed\nleft: the whole domain\ntry: a longer timeout"
+    return Finding(statement, "unknown", reason=reason)
 
 
 def _checks(goal: Goal, proof: Step) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from flint import arb, fmpq
 
 from ..kernel.axes import Axis, Range
-from ..kernel.expr import Expr
-from .rationals import magnitude, roundest_between, simplest_between
+from ..kernel.expr import PI, Expr, num, substitute, var
+from ..kernel.limits import spend
+from ..kernel.primitives import exp, log, sqrt
+from .rationals import magnitude, near, roundest_between, simplest_between
 from .samples import Batch, Place, ends_of, spread, within
 
 Score = Callable[[list[Place]], list[arb | None]]
@@ -37,6 +39,7 @@ def line_search(
     new, best, bracket = [place[name], *scan], place[name], (place[name], place[name])
     for _ in range(rounds + 1):
         new = [x for x in dict.fromkeys(new) if x not in seen]
+        spend(8 * len(new))
         seen.update(zip(new, score([{**place, name: x} for x in new]), strict=True))
         for x in new:
             value, record = seen[x], seen[best]
@@ -52,8 +55,8 @@ def line_search(
     return {**place, name: best}, seen[best], bracket
 
 
-def tie_near(tree: Expr, batch: Batch, name: str, axis: Range) -> list[fmpq]:
-    """Simple rationals near the inner minima of a tree in one variable."""
+def dips(tree: Expr, batch: Batch, name: str, axis: Range) -> list[tuple[fmpq, fmpq]]:
+    """Narrow brackets around the inner minima of a tree in one variable."""
 
     def score(places: list[Place]) -> list[arb | None]:
         return [x.mid() if x.is_finite() else None for x in Batch(places)(tree)]
@@ -63,13 +66,27 @@ def tie_near(tree: Expr, batch: Batch, name: str, axis: Range) -> list[fmpq]:
     for before, here, after in zip(order, order[1:], order[2:], strict=False):
         if line[here][1] < line[before][1] and line[here][1] < line[after][1] and len(found) < 3:
             *_, bracket = line_search(score, line[here][0], name, axis, 12, [before, after])
-            found.append(simplest_between(*bracket))
+            found.append(bracket)
+    return found
+
+
+def closed_forms(lo: fmpq, hi: fmpq) -> list[Expr]:
+    """Short constants that may lie in a narrow bracket: r, r pi, sqrt(r), log(r) and exp(r)."""
+    x = var("x")
+    shapes = [(x, x), (x / PI, x * PI), (x**2, sqrt(x) * (1 if lo > 0 else -1)), (exp(x), log(x)), (log(x), exp(x))]
+    found = []
+    for forwards, backwards in shapes[: 5 if max(abs(lo), abs(hi)) < 100 else 3]:
+        ends = [near(end) for end in Batch([{"x": lo}, {"x": hi}])(forwards) if end.is_finite()]
+        if len(ends) == 2 and ends[0] is not None and ends[1] is not None:
+            r = simplest_between(*sorted((ends[0], ends[1])))
+            if r.height_bits() <= (32 if forwards is x else 8) and (r > 0 or forwards.op != "exp"):
+                found.append(substitute(backwards, {"x": num(r)}))
     return found
 
 
 def wide_scan(axis: Axis, far: bool) -> list[fmpq]:
     """Many values along an axis: evenly spaced, and at every scale next to each end and to 0."""
-    values = spread(axis)
+    values = list(spread(axis))
     if not isinstance(axis, Range):
         return values
     lo, hi = ends_of(axis)

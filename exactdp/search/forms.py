@@ -14,6 +14,7 @@ from flint import fmpq, fmpq_mpoly
 from ..kernel.algebra import Algebra, simplified, with_algebra
 from ..kernel.conditions import Inapplicable, Unproved
 from ..kernel.expr import PI, ZERO, Expr, difference, num, subtrees
+from ..kernel.formula import is_value
 from ..kernel.interval import Empty, Interval
 from ..kernel.numbers import Number, precision
 from ..kernel.primitives import exp, log, sqrt
@@ -235,6 +236,7 @@ def _inverted(
 
 
 def free_subtrees(tree: Expr, *ops: str) -> list[Expr]:
-    """Subtrees of these kinds, innermost first, that mention no index of summation."""
+    """Subtrees of these kinds, or of any, that mention no index of summation; innermost first."""
     indices = {part.value for part in subtrees(tree) if part.op == "sum"}
-    return [part for part in subtrees(tree) if part.op in ops and indices.isdisjoint(part.free)]
+    parts = (part for part in subtrees(tree) if part.op in ops or (not ops and is_value(part)))
+    return [part for part in parts if indices.isdisjoint(part.free)]

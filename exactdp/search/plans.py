@@ -14,7 +14,7 @@ from ..kernel.expr import Expr, fresh_name
 from ..kernel.numbers import precision
 from ..kernel.proof import Goal, Region, Step
 from .forms import Factored, Polynomial, factorise
-from .samples import Batch
+from .samples import Batch, ends_of
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -124,6 +124,18 @@ class Situation:
         """Of the variables in f."""
         pairs = self.region.axes
         return {n: axis for n, axis in pairs if n in self.f.free and isinstance(axis, Range)}
+
+    @cached_property
+    def has_slack(self) -> bool:
+        """Whether f seems to stay above 0 on a bounded box, even at its open ends."""
+        if self.relation not in (">", ">=") or any(
+            None in ends_of(r) for r in self.ranges.values()
+        ):
+            return False
+        closed = self.region
+        for name, axis in self.ranges.items():
+            closed = closed.with_axis(name, replace(axis, lo_open=False, hi_open=False))
+        return set(self.prover.batch(closed).signs(self.f)) == {1}
 
     @cached_property
     def sweeping(self) -> list[str]:

@@ -11,8 +11,17 @@ from ..kernel.limits import OutOfSteps, budget, spend, steps_left
 from ..kernel.proof import Goal, Region, Step
 from ..kernel.ring import Restart
 from ..kernel.rules import oriented, subgoals
-from . import algebraic, assumptions, calculus, cutting, preparation, substitutions
-from .bisection import MAX_CUTS_PER_VARIABLE, Box, Stuck, bisect
+from . import (
+    algebraic,
+    assumptions,
+    calculus,
+    cutting,
+    discrete,
+    preparation,
+    substitutions,
+    written,
+)
+from .bisection import MAX_CUTS_PER_VARIABLE, Outcome, Stuck, bisect
 from .plans import Known, Plan, Situation
 from .samples import Batch, sampled
 
@@ -20,7 +29,8 @@ Tactic = Callable[[Situation], Iterator[Plan]]
 
 MAX_LEMMAS = 40
 MAX_OPEN_GOALS = 45
-QUICK_BISECTION = 2500
+QUICK_BISECTION, SLACK_BISECTION = 2500, 25_000
+_SETBACK = 4000  # steps lost on one plan, after which the others count as guesses
 _SHARE = 0.7  # of the steps left, for one plan: a bad branch must not eat them all
 _DEAD_ENDS = (Inapplicable, Empty, Restart, ExactDPError, OutOfSteps, ZeroDivisionError)
 
@@ -29,34 +39,46 @@ _FORCED: tuple[Tactic, ...] = (
     assumptions.contradiction,
     preparation.plain_form,
     preparation.finite_axes,
-    preparation.faces,
-    preparation.pieces,
 )
-_ON_ANY: tuple[Tactic, ...] = (assumptions.lemmas, assumptions.dropped, assumptions.multiples)
+_EDGES: tuple[Tactic, ...] = (preparation.faces, preparation.pieces)
+_ON_ANY: tuple[Tactic, ...] = (
+    assumptions.lemmas,
+    assumptions.plain_multiples,
+    assumptions.dropped,
+    written.same_function,
+)
 _ON_INEQUALITIES: tuple[Tactic, ...] = (
+    substitutions.merged,
+    substitutions.polynomial_shadow,
+    written.grouped,
+    discrete.jumps,
+    discrete.induction,
+    substitutions.chords,
     algebraic.by_factors,
     algebraic.shifted,
+    calculus.from_walls,
     assumptions.solved,
-    preparation.jumps,
-    preparation.integers,
-    preparation.stirling,
+    discrete.stirling,
     algebraic.one_sided_logs,
+    discrete.integers,
     algebraic.squared,
     algebraic.termwise,
-    substitutions.merged,
     calculus.monotone,
     cutting.at_ties,
     calculus.tight_end,
     calculus.ends,
+    assumptions.multiples,
     algebraic.logs,
     substitutions.frozen,
     cutting.near_ends,
     substitutions.argument,
 )
 _ON_OTHERS: tuple[Tactic, ...] = (
-    algebraic.other_relations,
     assumptions.solved,
-    preparation.integers,
+    discrete.induction,
+    algebraic.other_relations,
+    assumptions.multiples,
+    discrete.integers,
 )
 
 
@@ -64,12 +86,12 @@ class Prover:
     def __init__(self, known: Sequence[Known] = ()) -> None:
         self.known = known
         self.bisection_steps = QUICK_BISECTION
-        self.stuck: dict[Goal, Box | None] = {}
         self._batches: dict[Region, Batch] = {}
         self._situations: dict[Goal, Situation] = {}
         self._proofs: dict[Goal, Step] = {}
         self._failed_at: dict[Goal, tuple[int, int]] = {}
         self._bisected: dict[Goal, float] = {}
+        self._boxes: dict[Goal, dict[str, Outcome]] = {}
         self._plausible: dict[Goal, bool] = {}
         self._open: set[Goal] = set()
 
@@ -109,9 +131,11 @@ class Prover:
         if proof or not (goal.expr.free or goal.region.assumptions):
             return proof
         situation = self._situations.setdefault(goal, Situation(self, goal))
-        if proof := self.bisected(goal, QUICK_BISECTION):
+        roomy = situation.has_slack
+        first = max(SLACK_BISECTION, self.bisection_steps) if roomy and preparation.first_piece(goal.expr) is None else None
+        if proof := self.bisected(goal, first or QUICK_BISECTION):
             return proof
-        for tactic in _FORCED:
+        for tactic in (*_FORCED, *(_EDGES[::-1] if roomy else _EDGES)):
             plans = list(self._plans(tactic, situation))
             if plans:
                 proof = self._first(goal, iter(plans), depth, 0.95)
@@ -127,9 +151,13 @@ class Prover:
             yield from tactic(situation)
 
     def _first(self, goal: Goal, plans: Iterator[Plan], depth: int, share: float) -> Step | None:
+        least_cost = 0
         for plan in plans:
-            if plan.cost <= depth and (proof := self.attempt(goal, plan, depth, share)):
+            cost, before = max(plan.cost, least_cost), steps_left()
+            if cost <= depth and (proof := self.attempt(goal, plan.costing(cost), depth, share)):
                 return proof
+            if before - steps_left() > _SETBACK:
+                least_cost = 1
         return None
 
     def attempt(self, goal: Goal, plan: Plan, depth: int, share: float = 1) -> Step | None:
@@ -198,8 +226,12 @@ class Prover:
             return None
         gaps = self.batch(goal.region).gaps(goal.expr) if goal.relation in (">", ">=") else []
         least = min(gaps, default=1.0)
-        if goal.relation in ("==", "integer") or (least < 1e-40 and steps > QUICK_BISECTION):
+        if goal.relation in ("==", "integer"):
             return None
+        if least < 1e-11 and not self._situations[goal].has_slack:
+            if goal in self._bisected:
+                return None
+            steps = QUICK_BISECTION // 4
         defined = self._proofs.get(Goal(Condition(goal.expr, "defined"), goal.region))
         if defined is None and goal.relation != "defined":
             defined = self.attempt(Goal(Condition(goal.expr, "defined"), goal.region), _ENCLOSE, 0)
@@ -210,13 +242,12 @@ class Prover:
         self._bisected[goal] = allowed
         try:
             with budget(allowed):
-                cuts: list[Any] = bisect(goal, tuple(c for c, _ in lemmas), bits, deepest)
-        except Stuck as stuck:
-            self.stuck[goal] = stuck.box
+                cuts: list[Any] = bisect(goal, tuple(c for c, _ in lemmas), bits, deepest, self._boxes.setdefault(goal, {}))
+        except Stuck:
             if steps > QUICK_BISECTION:
                 self._bisected[goal] = float("inf")
         except _DEAD_ENDS:
-            self.stuck.setdefault(goal, None)
+            pass
         else:
             return Step("enclose", {"cuts": cuts}, lemmas, bits=bits)
         return None

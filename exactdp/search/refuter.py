@@ -248,7 +248,7 @@ class Refuter:
                         if len(names) == 1
                         else self._around(axis, here, sweep)
                     )
-                    rounds = 40 if len(names) == 1 else 3 + sweep
+                    rounds = 16 * (seed + 1) ** 2 if len(names) == 1 else 3 + sweep
                     place, value, brackets[name] = line_search(
                         score, place, name, axis, rounds, scan
                     )
@@ -289,13 +289,13 @@ class Refuter:
         return [x for x in near if within(axis, x)] + (spread(axis) if sweep == 0 else [])
 
     def _dips(self, score: Score, name: str) -> list[Place]:
-        places = [{**self._anywhere, name: x} for x in self._scans[name]]
+        places = [{**self._anywhere, name: x} for x in self._scans[name] if x.height_bits() < 400]
         line = [(x, p) for x, p in zip(score(places), places, strict=True) if x is not None]
         dips = [
             pair
             for i, pair in enumerate(line)
             if all(pair[0] <= other for other, _ in line[max(i - 1, 0) : i + 2])
-            and (0 < i < len(line) - 1 or abs(pair[1][name]).height_bits() < 64)
+            and pair[1][name].height_bits() < (140 if 0 < i < len(line) - 1 else 64)
         ]
         return [place for _, place in sorted(dips, key=lambda pair: pair[0])[:8]]
 

@@ -2,16 +2,17 @@
 
 import random
 from collections.abc import Callable
-from functools import reduce
+from contextlib import suppress
+from functools import lru_cache, reduce
 from operator import add, mul
 
 from flint import arb, fmpq
 
 from ..kernel.axes import Axis, Range
 from ..kernel.conditions import SIGNS_ALLOWED, Condition, condition_of
-from ..kernel.errors import ExactDPError
+from ..kernel.errors import ExactDPError, LimitError, UndefinedError
 from ..kernel.expr import Expr, num
-from ..kernel.limits import spend
+from ..kernel.limits import OutOfSteps, budget, spend
 from ..kernel.numbers import Number, ball, integer_power, precision, rational, sign, whole
 from ..kernel.point import Evaluator, Undecided
 from ..kernel.primitives import primitive_of
@@ -60,7 +61,7 @@ class Batch:
                 strict=True,
             )
             return [a if truth else b if truth is False else NAN for truth, a, b in chosen]
-        if op in ("sum", "trusted", "gamma_upper", "beta_lower", "binomial"):
+        if op in ("sum", "trusted", "gamma_upper", "gamma_lower", "beta_lower", "binomial"):
             return [self._carefully(tree, place) for place in self.places]
         columns = [self._values(arg) for arg in tree.args]
         if op in ("add", "mul"):
@@ -112,23 +113,27 @@ class Batch:
     def strict_signs(self, tree: Expr) -> set[int]:
         return {s for s in self.signs(tree) if s}
 
-    def is_defined(self, tree: Expr, like: list[arb]) -> bool:
-        """Whether the tree lacks a value hardly more often than some other values do."""
-
-        def missing(values: list[arb]) -> float:
-            return sum(not x.is_finite() for x in values) / (len(values) or 1)
-
-        return missing(self(tree)) <= 1.5 * missing(like) + (0.1 if missing(like) else 0)
+    def _lacks_value(self, tree: Expr) -> bool:
+        """Whether the kernel finds it undefined at one of the plainest places with no value."""
+        pairs = zip(self.places, self(tree), strict=True)
+        missing = [place for place, x in pairs if not x.is_finite()]
+        missing.sort(key=lambda place: sum(place[name].height_bits() for name in tree.free))
+        for place in missing[:2] + missing[len(missing) // 2 :][:1]:
+            with precision(self.bits), suppress(Undecided, LimitError, OutOfSteps), budget(2000):
+                try:
+                    Evaluator({name: num(place[name]) for name in tree.free})(tree)
+                except UndefinedError:
+                    return True
+        return False
 
     def refutes(self, condition: Condition) -> bool:
         tree, relation = condition
         if relation == "integer":
             return False in self.truths(condition)
         allowed = SIGNS_ALLOWED[relation]
-        seen = {sign(x) for x in self(tree)} - {None}
-        return bool(seen - allowed) or (
-            0 not in allowed and set(self.signs(tree)) == {0} and not self._tiny(tree)
-        )
+        if {sign(x) for x in self(tree)} - {None} - allowed or self._lacks_value(tree):
+            return True
+        return 0 not in allowed and set(self.signs(tree)) == {0} and not self._tiny(tree)
 
     def _tiny(self, tree: Expr) -> bool:
         return any(x > 0 or x < 0 for x in Batch(self.places[:3], 8 * BITS)(tree))
@@ -166,6 +171,7 @@ def approximate(constant: Expr, bits: int = 100) -> fmpq:
     return rational(Batch([{}], bits)(constant)[0].mid()) or fmpq(0)
 
 
+@lru_cache(maxsize=512)
 def ends_of(axis: Axis) -> tuple[fmpq | None, fmpq | None]:
     if not isinstance(axis, Range):
         values = [approximate(axis.at(i)) for i in _some_indices(axis.count)]
@@ -196,6 +202,7 @@ _DISTANCES = [*_SHARES, *(fmpq(*p) for p in ((7, 11), (13, 14), (9, 7), (13, 7),
               (13, 1), (37, 1), (150, 1), (2000, 1), (2**19, 1)))]  # fmt: skip
 
 
+@lru_cache(maxsize=512)
 def spread(axis: Axis) -> list[fmpq]:
     """Values along an axis in order, crowded towards its ends."""
     if not isinstance(axis, Range):
