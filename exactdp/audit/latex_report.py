@@ -30,6 +30,10 @@ _PREAMBLE = rf"""% Written by exactdp audit --latex, format {FORMAT_VERSION}.
 \raggedright
 \newcommand{{\verdict}}[2]{{\par\medskip\textbf{{#1}}\quad\textit{{#2}}\quad}}
 \newenvironment{{detail}}{{\par\nobreak\leftskip=1.5em}}{{\par}}
+% A formula breaks into lines. One that is only a little too wide shrinks instead.
+\newcommand{{\formula}}[1]{{\sbox0{{$\displaystyle #1$}}%
+  \ifdim\wd0>0.95\linewidth \ifdim\wd0<1.3\linewidth \resizebox{{0.95\linewidth}}{{!}}{{\usebox0}}%
+  \else $\displaystyle #1$\fi \else \usebox0\fi}}
 \title{{Audit report}}
 \author{{}}
 \date{{}}
@@ -40,7 +44,7 @@ A verdict is about exactly the domain shown: \textit{{on a range}} covers every 
 of an inequality is negative where it fails, and a dot marks the witness.
 \tableofcontents
 """
-_LONGEST_FORMULA = 1_500
+_LONGEST_IF_SAID, _LONGEST_FORMULA = 450, 1_500
 _FIGURE_STEPS, _FIGURE_SECONDS = 200_000, 10
 
 
@@ -48,10 +52,11 @@ def _finding(result: Result) -> Finding | None:
     return result.verdict._finding if isinstance(result.verdict, Verdict) else None
 
 
-def _math(text: str) -> str:
-    if len(text) > _LONGEST_FORMULA:
+def _math(text: str, said: bool) -> str:
+    """`said` is whether the row also says its claim in words."""
+    if len(text) > (_LONGEST_IF_SAID if said else _LONGEST_FORMULA):
         return r"(Too long to print here; \texttt{exactdp audit -{}-json} gives it in full.)"
-    return rf"$\displaystyle {breakable(text)}$"
+    return rf"\formula{{{breakable(text)}}}"
 
 
 def _prose(text: str) -> str:
@@ -81,14 +86,14 @@ def _figure(finding: Finding | None) -> str:
 
 
 def _mathematics(result: Result) -> list[str]:
-    finding = _finding(result)
+    finding, said = _finding(result), bool(result.row.says)
     if finding is not None:
         statement, printer = finding.statement, printer_for(finding.statement)
         lines = [printer.claim(statement.claim), printer.domain(statement)]
-        lines = [_math(line) for line in [*lines, *details(finding, printer)] if line]
+        lines = [_math(line, said) for line in [*lines, *details(finding, printer)] if line]
         return [*lines, *map(escaped, finding.reason.splitlines())]
     if hasattr(result.verdict, "_repr_latex_"):
-        return [result.verdict._repr_latex_()]
+        return [_math(result.verdict._repr_latex_().strip("$"), said)]
     return [] if result.verdict is None else [escaped(line) for line in result.details]
 
 

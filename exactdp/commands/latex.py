@@ -11,6 +11,7 @@ examples:
 import argparse
 
 from ..api import evaluate, verify
+from ..kernel.digits import Rounding
 from ..kernel.errors import ExactDPError
 from ..kernel.limits import MAX_CERTIFICATE_BYTES
 from ..report.files import write_whole
@@ -47,7 +48,7 @@ def _certificate(path: str) -> bytes:
 
 def _typeset(options: argparse.Namespace) -> str:
     digits = _DIGITS if options.digits is None else options.digits
-    rounding = options.round or "nearest"
+    rounding: Rounding = options.round or "nearest"
     as_value = options.macro or options.digits is not None or options.round
     if as_value and any(vars(options)[x] for x in ("over", "assume", "expand", "align", "proof")):
         raise ExactDPError("a value takes --digits and --round only; drop the other options")

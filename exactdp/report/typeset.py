@@ -44,7 +44,7 @@ def _character(character: str) -> str:
         return character if character.isprintable() else " "
     if canonical(character) in COMMAND_OF:
         return f"${COMMAND_OF[canonical(character)]}$"
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return " " if character.isspace() else f"{{[}}U+{ord(character):04X}{{]}}"
@@ -58,9 +58,13 @@ def escaped(words: str) -> str:
 
 def breakable(math: str) -> str:
     r"""The same formula for running text. TeX never breaks a line inside \left ... \right."""
-    if len(math) > _LONGEST_UNBROKEN:
-        math = re.sub(r"\\(l)eft(?![a-z])|\\(r)ight(?![a-z])", r"\\bigg\1\2", math)
-    return re.sub(r"(,\\? |\\quad |\\cdot |(?=\\text\{ ))", r"\1\\allowbreak ", math)
+    parts, depth = [], 0
+    for part in re.findall(r"\\(?:[A-Za-z]+|.)|.", math, re.DOTALL):
+        depth += (part in ("{", r"\begin")) - (part in ("}", r"\end"))
+        if depth == 0 and len(math) > _LONGEST_UNBROKEN:
+            part = {r"\left": r"\biggl", r"\right": r"\biggr"}.get(part, part)
+        parts.append(part + r"\allowbreak " * (depth == 0 and part in (",", r"\quad")))
+    return "".join(parts)
 
 
 def printer_for(statement: Statement, names: Mapping[str, str] | None = None) -> Printer:
@@ -72,11 +76,17 @@ def _constant(printer: Printer, tree: Expr, digits: int) -> str:
     return decimal_latex(text) if re.fullmatch(r"[-+0-9.]+(e[-+0-9]+)?", text) else printer(tree)
 
 
+def _differ(left: Expr, right: Expr, digits: int) -> bool:
+    """1.000... and 1 do not."""
+    shown = [re.sub(r"\.?0*\.\.\.", "", preview(side, digits)) for side in (left, right)]
+    return shown[0] != shown[1]
+
+
 def _sides(finding: Finding, printer: Printer) -> str:
     """Both sides at the witness, to enough digits to tell them apart."""
     pair = finding.statement.claim.link(finding.link or 0).sides
     left, right = (substitute(side, finding.point or {}) for side in pair)
-    digits = next((d for d in _PREVIEW_DIGITS if preview(left, d) != preview(right, d)), None)
+    digits = next((d for d in _PREVIEW_DIGITS if _differ(left, right, d)), None)
     values = [_constant(printer, side, digits or _PREVIEW_DIGITS[0]) for side in (left, right)]
     said = r"\text{{left }} {},\ \text{{right }} {}".format(*values)
     gap = "" if digits else _constant(printer, left - right, _PREVIEW_DIGITS[0])
@@ -126,11 +136,11 @@ def verdict_latex(finding: Finding) -> str:
 
 def _part(part: object, printer: Printer) -> str:
     if isinstance(part, Expr):
-        return f"${printer(part)}$"
+        return f"${breakable(printer(part))}$"
     if isinstance(part, Condition):
-        return f"${printer.condition(part)}$"
+        return f"${breakable(printer.condition(part))}$"
     if isinstance(part, Statement):
-        return f"${printer.statement(part)}$"
+        return f"${breakable(printer.statement(part))}$"
     if isinstance(part, Region):
         facts = [*printer.ranges(part.axes), *map(printer.condition, part.assumptions)]
         return ", ".join(f"${fact}$" for fact in facts)
@@ -150,4 +160,8 @@ def proof_latex(finding: Finding, names: Mapping[str, str] | None = None) -> str
         indent = min(line.depth, _DEEPEST_INDENT)
         words = "".join(_part(part, printer) for part in line.parts)
         lines.append(rf"\hangindent={indent + 1}em\hspace*{{{indent}em}}{words}")
-    return "\\begin{flushleft}\n" + "\\par\n".join(lines) + "\\par\n\\end{flushleft}"
+    return (
+        "\\begin{flushleft}\\lineskiplimit=2pt \\lineskip=2pt\n"
+        + "\\par\n".join(lines)
+        + "\\par\n\\end{flushleft}"
+    )

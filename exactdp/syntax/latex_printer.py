@@ -115,6 +115,7 @@ class Printer:
     names: Mapping[str, str] = field(default_factory=dict)
     variables: Collection[str] = ()
     indices: frozenset[str] = frozenset()
+    in_script: bool = False
 
     def __call__(self, tree: Expr) -> str:
         return self.piece(tree).text
@@ -144,9 +145,9 @@ class Printer:
         if op == "mul":
             return self._product(args, followed)
         if op == "div":
-            return self._quotient(*args, inline=inline)
+            return self._quotient(args[0], args[1], inline)
         if op == "pow":
-            return self._power(*args, followed=followed)
+            return self._power(args[0], args[1], followed)
         if op == "sum":
             return self._summation(tree, followed)
         if op == "cases":
@@ -154,6 +155,9 @@ class Printer:
         if op in _OPERATORS:
             return Piece(self._operator(tree, "", followed), FACTOR)
         return self._function(tree)
+
+    def _script(self, tree: Expr) -> str:
+        return replace(self, in_script=True).piece(tree, inline=True).text
 
     def at(self, tree: Expr, level: int, inline: bool = False, followed: bool = False) -> Piece:
         found = self.piece(tree, inline, followed)
@@ -186,8 +190,9 @@ class Printer:
 
     def _quotient(self, top: Expr, bottom: Expr, inline: bool) -> Piece:
         if inline and top.size + bottom.size <= 12:
-            text = f"{self.at(top, PRODUCT, followed=True).text}/{self.at(bottom, FACTOR).text}"
-            if not _TALL.search(text):
+            divisor = self.at(bottom, FACTOR).text
+            text = f"{self.at(top, PRODUCT, followed=True).text}/{divisor}"
+            if not _TALL.search(text) and (self.in_script or divisor[0] != "("):
                 return Piece(text, PRODUCT)
         above, below = self(top), self(bottom)
         if above[0] == "d":  # so that it cannot pass for a derivative
@@ -195,7 +200,7 @@ class Printer:
         return Piece(rf"\frac{{{above}}}{{{below}}}", FACTOR)
 
     def _power(self, base: Expr, exponent: Expr, followed: bool) -> Piece:
-        base, raised = _plain(base), f"^{{{self.piece(exponent, inline=True).text}}}"
+        base, raised = _plain(base), f"^{{{self._script(exponent)}}}"
         if base.op in _OPERATORS and exponent.op == "num" and exponent.value > 0:
             return Piece(self._operator(base, raised, followed), FACTOR)
         text = self.at(base, ATOM, inline=base.size <= 3).text
@@ -206,7 +211,7 @@ class Printer:
     def _operator(self, tree: Expr, raised: str, followed: bool) -> str:
         head, argument = _OPERATORS[tree.op], self.piece(tree.args[0], inline=True)
         if len(tree.args) == 2:
-            head = rf"\log_{{{self.piece(tree.args[1], inline=True).text}}}"
+            head = rf"\log_{{{self._script(tree.args[1])}}}"
         if _is_symbol(tree.args[0]) and argument.level == ATOM and not followed:
             return f"{head}{raised} {argument.text}"
         return head + raised + fenced(argument.text)
@@ -214,7 +219,7 @@ class Printer:
     def _summation(self, tree: Expr, followed: bool) -> Piece:
         body, first, last = tree.args
         inner = replace(self, indices=self.indices | {tree.value})
-        start, stop = (self.piece(end, inline=True).text for end in (first, last))
+        start, stop = self._script(first), self._script(last)
         term = inner.at(body, PRODUCT)
         text = rf"\sum_{{{inner.name(tree.value)}={start}}}^{{{stop}}} {term.text}"
         if followed:
@@ -246,10 +251,12 @@ class Printer:
             text, level, _ = self.piece(args[0], inline=True)
             bare = level == ATOM and _is_symbol(args[0]) and "^" not in text
             return Piece((text if bare else fenced(text)) + "!", FACTOR)
+        if op == "exp" and args[0].size <= _LONGEST_EXPONENT:
+            exponent = self._script(args[0])
+            if not _TALL.search(exponent):
+                return Piece(f"{self(E)}^{{{exponent}}}", FACTOR)
         listed = ", ".join(self.piece(arg, inline=True).text for arg in args)
         if op == "exp":
-            if args[0].size <= _LONGEST_EXPONENT and not _TALL.search(listed):
-                return Piece(f"{self(E)}^{{{listed}}}", FACTOR)
             return Piece(r"\exp" + fenced(listed), FACTOR)
         if op in ("min", "max"):
             return Piece("\\" + op + fenced(listed, r"\{", r"\}"), FACTOR)

@@ -127,6 +127,7 @@ def test_every_formula_reads_back_and_compiles(compiles):
         ("log(n)^2 + log(n)*k + log(x, 3)", r"\ln^{2} n + \ln(n)k + \log_{3} x"),
         ("7.12e-218 < 1e-5", r"7.12 \times 10^{-218} < 10^{-5}"),
         ("d/(d*x) + d/(d*rate)", r"\frac{d}{d \cdot x} + \frac{d}{d \cdot \mathit{rate}}"),
+        ("Phi(1/(2*s)) + exp(1/(2*s))", r"\Phi\left(\frac{1}{2s}\right) + e^{1/(2s)}"),
         ("1e-217147240959", "10^{-217147240959}"),
         ("n*2^n*f*(1 - p)", r"n \cdot 2^{n}f \cdot (1 - p)"),
         ("sum(binomial(n, i), i, 0, n)", r"\sum_{i=0}^{n} \binom{n}{i}"),

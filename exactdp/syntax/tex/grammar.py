@@ -75,7 +75,7 @@ def _converted(tree: Any) -> Node:
 
 def parse(lexemes: list[Lexeme]) -> Node:
     try:
-        return _converted(_parser().parse(lexemes))  # type: ignore[arg-type]
+        return _converted(_parser().parse(lexemes))
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             wanted = "a closing bracket" if "CLOSE" in error.accepts else "a value"

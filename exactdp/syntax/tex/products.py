@@ -135,8 +135,8 @@ class Product:
     def scales(self) -> bool:
         r"""Whether this is the middle of a number such as 2 \times 10^5."""
         after = head(self.ahead(1))
-        is_ten = after.kind == "NUMBER" and after.meaning == "10"
-        before = head(self.row[self.position - 1]).kind
+        is_ten: bool = after.kind == "NUMBER" and after.meaning == "10"
+        before: str = head(self.row[self.position - 1]).kind
         return self.ahead().kind == "TIMES" and is_ten and before == "NUMBER"
 
     def run(self) -> list[Part]:

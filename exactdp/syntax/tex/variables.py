@@ -69,7 +69,8 @@ def read_base(token: Token, stream: Stream) -> Variable:
     """A letter, a word in a font, or either under an accent."""
     if token.text in FONTS:
         word = _word(token, stream)
-        return Variable(token, word, *[f"{token.text}{{{word}}}"] * 2)
+        written = f"{token.text}{{{word}}}"
+        return Variable(token, word, written, written)
     if token.text[1:] not in ACCENTS:
         return Variable(token, NAME_OF.get(token.text, token.text), token.text, token.text)
     under = Stream(stream.argument(), token)
