@@ -8,15 +8,14 @@ from ..expression import to_name, to_tree
 from ..inputs import by_name, front_door, to_axis, to_statement
 from ..kernel.axes import Range, constant
 from ..kernel.errors import ExactDPError
-from ..kernel.expr import Expr, num, subtrees, var
-from ..kernel.formula import expand
+from ..kernel.expr import num
 from ..kernel.limits import budget
 from ..kernel.point import compare
 from ..kernel.statement import Claim, Statement
 from ..report.limit import Limit
 from ..search.best.approach import Way
 from ..search.best.limits import TRUE, Extended, LimitQuestion, settle_limit
-from .reading import checker_for, infinity_sign
+from .reading import checker_for, infinity_sign, natural_range
 
 
 @front_door
@@ -40,7 +39,7 @@ def limit(
     name, ranges = to_name(variable), by_name(over, "over")
     declared = {*ranges, name}
     tree = to_tree(expression, declared)
-    axis = to_axis(ranges.pop(name), declared) if name in ranges else _natural_range(tree, name)
+    axis = to_axis(ranges.pop(name), declared) if name in ranges else natural_range([tree], name)
     if not isinstance(axis, Range):
         raise ExactDPError(f"{name} must run over a range, not a set or a grid, to have a limit")
     claimed = None
@@ -50,24 +49,12 @@ def limit(
     # Read with the variable in place, so that a missing range is named.
     sides = Claim((tree, claimed.tree if claimed else tree), ("==",))
     whole = to_statement(sides, {**ranges, name: axis}, assume)
-    if any(name in part.free for part in (*whole.assumptions, *([claimed.tree] if claimed else []))):
+    if (claimed and name in claimed.tree.free) or any(name in x.free for x in whole.assumptions):
         raise ExactDPError(f"neither equals nor an assumption may mention {name}; remove it there")
     others = Statement(TRUE, whole.axes[:-1], whole.assumptions)
     question = LimitQuestion(tree, _ways(name, to, axis), others, claimed)
     with budget(seconds=checked_timeout(timeout)):
         return Limit(settle_limit(question, checker_for(effort)))
-
-
-def _natural_range(tree: Expr, name: str) -> Range:
-    """The integers if a formula or a sum needs the variable to be one, and else the reals."""
-    counts = [
-        arg
-        for part in subtrees(expand(tree))
-        if part.op in ("integer", "sum")
-        for arg in part.args[part.op == "sum" :]
-    ]
-    is_integer = any(var(name) is x or (x.op != "floor" and var(name) in x.args) for x in counts)
-    return Range(None, None, True, True, is_integer)
 
 
 def _ways(name: str, to: object, axis: Range) -> tuple[Way, ...]:

@@ -1,7 +1,19 @@
 """Reads what the questions of this package have in common."""
 
+from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
+from typing import Any
+
+from ..expression import to_claim, to_name, to_tree
+from ..inputs import as_list, by_name, to_axis, to_statement
+from ..kernel.axes import Range, interval
 from ..kernel.errors import ExactDPError
+from ..kernel.expr import Expr, subtrees, var
+from ..kernel.formula import expand
+from ..kernel.statement import Claim
 from ..search.best.checker import Checker
+from ..search.best.family import Family
+from ..syntax.tokens import tokenize
 
 _INFINITIES = {
     sign + word: -1 if sign == "-" else 1
@@ -21,3 +33,68 @@ def infinity_sign(source: object) -> int:
     if not isinstance(source, str | float) and not getattr(source, "is_infinite", False):
         return 0
     return _INFINITIES.get(str(source).replace(" ", "").replace("−", "-"), 0)
+
+
+def natural_range(trees: Iterable[Expr], name: str) -> Range:
+    """The integers if a formula or a sum needs the variable to be one, and else the reals."""
+    counts = [
+        arg
+        for tree in trees
+        for part in subtrees(expand(tree))
+        if part.op in ("integer", "sum")
+        for arg in part.args[part.op == "sum" :]
+    ]
+    is_integer = any(var(name) is x or (x.op != "floor" and var(name) in x.args) for x in counts)
+    return Range(None, None, True, True, is_integer)
+
+
+def to_family(
+    claim: object, unknown: object, over: Mapping[Any, Any] | None, assume: Any
+) -> Family:
+    """An end that mentions the unknown becomes an assumption, ahead of those that were given."""
+    name, ranges = to_name(unknown), by_name(over, "over")
+    if name not in ranges:
+        ranges[name] = natural_range(to_claim(claim, {*ranges, name}).sides, name)
+    axis = to_axis(ranges[name], ranges)
+    if not isinstance(axis, Range):
+        raise ExactDPError(f"{name} must run over a range, such as [0, 10] or int [1, oo)")
+    ends: list[Claim] = []
+    for other, source in ranges.items():
+        if isinstance(source, str) and any(token.text == name for token in tokenize(source)):
+            try:
+                ranges[other] = _moving_range(other, source, name, axis, ranges, ends)
+            except ExactDPError as error:
+                raise type(error)(f"in the range of {other}: {error}") from None
+    statement = to_statement(claim, ranges, ends + as_list(assume))
+    if not any(name in each.free for each in (statement.claim, *statement.assumptions)):
+        raise ExactDPError(
+            f"{name} is in neither the claim nor the end of a range; check its spelling"
+        )
+    return Family(statement, name, axis)
+
+
+def _moving_range(
+    name: str, text: str, unknown: str, extent: Range, declared: Collection[str], ends: list[Claim]
+) -> Range:
+    """A range that covers the one written, whatever the unknown is. `ends` gains what cuts it."""
+    *tokens, _ = tokenize(text)
+    integer = tokens[0].text == "int" and len(tokens) > 1
+    opening, *inner = tokens[integer:]
+    depths = accumulate((token.text in "([") - (token.text in ")]") for token in inner)
+    commas = [t for t, depth in zip(inner, depths, strict=True) if t.text == "," and depth == 0]
+    if opening.text not in "([" or len(commas) != 1 or inner[-1].text not in ")]":
+        raise ExactDPError(f"{unknown} can only end a range, as in [0, {unknown}]")
+    parts = (
+        (text[opening.start + 1 : commas[0].start], opening.text == "(", ">", -1),
+        (text[commas[0].start + 1 : inner[-1].start], inner[-1].text == ")", "<", 1),
+    )
+    fixed: list[tuple[Expr | None, bool]] = []
+    for part, is_open, relation, sign in parts:
+        end = None if infinity_sign(part) == sign else to_tree(part, declared)
+        if end is not None and end.free == {unknown}:
+            ends.append(Claim((var(name), end), (relation + "=" * (not is_open),)))
+            cover = (extent.hi, extent.hi_open) if sign > 0 else (extent.lo, extent.lo_open)
+            end, is_open = (cover[0], is_open or cover[1]) if end.op == "var" else (None, True)
+        fixed.append((end, is_open))
+    (lo, lo_open), (hi, hi_open) = fixed
+    return interval(lo, hi, lo_open, hi_open, integer)

@@ -17,7 +17,7 @@ def _text(value: Extended) -> str:
     return exact_text(value.tree)
 
 
-def _target(way: Way) -> str:
+def target_text(way: Way) -> str:
     if way.end is None:
         return "-oo" if way.from_above else "oo"
     return to_text(way.end) + "-+"[way.from_above]
@@ -47,7 +47,7 @@ class Limit:
 
     @property
     def _value(self) -> Extended | None:
-        values = self._answer.values
+        values = () if self._answer.pointwise else self._answer.values
         return values[0] if len(set(values)) == 1 or self.status == "proved" else None
 
     @property
@@ -82,7 +82,7 @@ class Limit:
     @property
     def claim(self) -> str:
         way, *more = self._question.ways
-        motion = f"as {way.name} -> {_target(way)[: -1 if more else None]}"
+        motion = f"as {way.name} -> {target_text(way)[: -1 if more else None]}"
         motion += " through the integers" if way.integer else ""
         tends = "has a limit" if self._claimed is None else f"-> {_text(self._claimed)}"
         return f"{to_text(self._question.tree)} {tends} {motion}"
@@ -116,9 +116,9 @@ class Limit:
 
     def _details(self) -> list[str]:
         answer, lines = self._answer, []
-        if answer.values:
+        if answer.values and not answer.pointwise:
             pairs = zip(answer.values, self._question.ways, strict=True)
-            found = " and ".join(f"{_text(value)} at {_target(way)}" for value, way in pairs)
+            found = " and ".join(f"{_text(value)} at {target_text(way)}" for value, way in pairs)
             found = found if self._value is None else _text(self._value)
             if self.method == "sympy":
                 lines.append(f"only computed, by SymPy, and not proved: the limit is {found}")

@@ -14,13 +14,13 @@ from flint import fmpq
 from ...kernel.asymptotics import Limit, limit
 from ...kernel.axes import Range, interval
 from ...kernel.conditions import SIGNS_ALLOWED, Condition, Inapplicable, Unproved, condition_of
-from ...kernel.expr import ZERO, Expr, difference, num, rebuilt
+from ...kernel.expr import ZERO, Expr, difference, num, rebuilt, subtrees
 from ...kernel.numbers import precision
 from ...kernel.point import Point
 from ...kernel.primitives import primitive_of
 from ...kernel.proof import Region
 from ...kernel.rules import need
-from ...kernel.statement import Statement
+from ...kernel.statement import Finding, Statement
 from .checker import Checker
 
 _BITS = 128
@@ -41,8 +41,8 @@ class Way(NamedTuple):
     @property
     def last_stretch(self) -> Range:
         if self.end is None:
-            ends = (None, num(-_FAR)) if self.from_above else (num(_FAR), None)
-            return interval(*ends, True, True)
+            lo, hi = (None, num(-_FAR)) if self.from_above else (num(_FAR), None)
+            return interval(lo, hi, True, True)
         if self.from_above:
             return interval(self.end, self.end + 1 / _FAR, True, True)
         return interval(self.end - 1 / _FAR, self.end, True, True)
@@ -64,6 +64,8 @@ class Approach:
         self._region = Region(others.axes, others.premises)
         self._facts: list[Condition] = []
         self._smooth: dict[Expr, Expr] = {}
+        self.findings: list[Finding] = []  # the claims that were proved on the way
+        self.doubts: list[Point] = []  # where the other variables broke a condition
 
     def limit(self, tree: Expr) -> Limit:
         return self._limit(self.smooth(tree))
@@ -138,8 +140,11 @@ class Approach:
         """For a condition on the others alone."""
         if self._evident(condition):
             return True
-        if self.checker.condition(condition, self.others).status != "proved":
+        finding = self.checker.condition(condition, self.others)
+        if finding.status != "proved":
+            self.doubts += [finding.point] if finding.point else []
             return False
+        self.findings.append(finding)
         self._facts.append(condition)
         return True
 
@@ -158,8 +163,10 @@ class Approach:
         near = replace(
             self.others, axes=(*self.others.axes, (self.way.name, self.way.last_stretch))
         )
-        if self.checker.condition(condition, near).status != "proved":
+        finding = self.checker.condition(condition, near)
+        if finding.status != "proved":
             raise Inapplicable("the sign of a part is not settled")
+        self.findings.append(finding)
         return True
 
     def fixed_sign(self, tree: Expr) -> int:
@@ -183,6 +190,16 @@ class Approach:
         return sign
 
     def _limit(self, tree: Expr) -> Limit:
+        with suppress(Inapplicable):
+            return self._asked(tree)
+        # The signs that the parts need spare the kernel from multiplying the whole out.
+        for part in subtrees(tree):
+            if part.op == "add" and part is not tree and self.way.name in part.free:
+                with suppress(Inapplicable):
+                    self._asked(part)
+        return self._asked(tree)
+
+    def _asked(self, tree: Expr) -> Limit:
         name, end, from_above, _ = self.way
         for _ in range(_MAX_FACTS):
             try:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ...kernel.conditions import Condition, Inapplicable, Unproved
 from ...kernel.errors import ExactDPError
-from ...kernel.expr import ONE, ZERO, Expr, num, var
+from ...kernel.expr import ONE, ZERO, Expr, num, substitute, var
 from ...kernel.formula import expand
 from ...kernel.interval import Empty
 from ...kernel.limits import OutOfSteps, OutOfTime, budget
@@ -18,6 +18,7 @@ from .checker import Checker
 
 KERNEL_STEPS = 3_000_000
 SYMPY_SECONDS = 15
+_MAX_DOUBTS = 6
 TRUE = Claim((ZERO, ZERO), ("<=",))
 
 
@@ -40,7 +41,10 @@ class LimitQuestion:
 
 @dataclass(frozen=True)
 class LimitAnswer:
-    """`values` has the limit along each way, and `point` is a witness in the other variables."""
+    """`point` is a witness in the other variables.
+
+    `values` has the limit along each way: everywhere, or if `pointwise` only at the witness.
+    """
 
     question: LimitQuestion
     status: Status
@@ -48,6 +52,7 @@ class LimitAnswer:
     values: tuple[Extended, ...] = ()
     point: Point | None = None
     reason: str = ""
+    pointwise: bool = False
 
 
 def settle_limit(question: LimitQuestion, checker: Checker) -> LimitAnswer:
@@ -56,34 +61,56 @@ def settle_limit(question: LimitQuestion, checker: Checker) -> LimitAnswer:
         if domain.status != "proved":
             reason = f"in an assumption, {domain.reason}"
             return LimitAnswer(question, domain.status, point=domain.point, reason=reason)
-        try:
-            with budget(KERNEL_STEPS * checker.effort):
-                values = tuple(_by_kernel(question, way, checker) for way in question.ways)
-        except NoValue as fault:
-            reason = f"on the way, {fault.reason}"
-            if len(question.ways) > 1 and fault.point is None:
-                reason += "; for a limit from one side, write the point as in 0+ or 0-"
-            return LimitAnswer(question, "undefined", "kernel", (), fault.point or domain.point, reason)
-        except Inapplicable as error:
-            return _by_sympy(question, str(error), checker)
-        except (Empty, OutOfSteps, Restart, Unproved):
-            return _by_sympy(question, "leading terms do not settle it", checker)
-        return _compared(question, values, checker)
+        doubts: list[Point] = []
+        answer = _by_kernel(question, checker, doubts)
+        if answer.method is not None:
+            return replace(answer, point=answer.point or domain.point) if _fails(answer) else answer
+        # Where a coefficient changes sign, the limit is often another.
+        for point in doubts[:_MAX_DOUBTS]:
+            if _fails(there := _by_kernel(_at(question, point), checker, [])):
+                return replace(there, question=question, point=point, pointwise=True)
+        return _by_sympy(question, answer.reason, checker)
     except OutOfTime:
         return LimitAnswer(question, "unknown", reason="the timeout passed; raise it")
 
 
-def _by_kernel(question: LimitQuestion, way: Way, checker: Checker) -> Extended:
-    approach = Approach(way, question.others, checker)
-    value, infinite = approach.limit(expand(question.tree))
-    if not infinite:
-        return Extended(value)
-    if not (sign := approach.fixed_sign(value)):
-        raise Inapplicable("leading terms cancel")
-    return Extended(num(sign), True)
+def _fails(answer: LimitAnswer) -> bool:
+    return answer.status in ("refuted", "undefined")
 
 
-def _compared(question: LimitQuestion, values: tuple[Extended, ...], checker: Checker) -> LimitAnswer:
+def _at(question: LimitQuestion, point: Point) -> LimitQuestion:
+    equals = question.equals and question.equals._replace(
+        tree=substitute(question.equals.tree, point)
+    )
+    return LimitQuestion(substitute(question.tree, point), question.ways, Statement(TRUE), equals)
+
+
+def _by_kernel(question: LimitQuestion, checker: Checker, doubts: list[Point]) -> LimitAnswer:
+    """An answer without a method if the kernel finds no limit."""
+    values = []
+    for way in question.ways:
+        approach = Approach(way, question.others, checker)
+        try:
+            with budget(KERNEL_STEPS * checker.effort):
+                value, infinite = approach.limit(expand(question.tree))
+                if infinite and (value := num(approach.fixed_sign(value))) is ZERO:
+                    raise Inapplicable("leading terms cancel")
+        except NoValue as fault:
+            reason = f"on the way, {fault.reason}"
+            if len(question.ways) > 1 and fault.point is None:
+                reason += "; for a limit from one side, write the point as in 0+ or 0-"
+            return LimitAnswer(question, "undefined", "kernel", (), fault.point, reason)
+        except (Empty, Inapplicable, OutOfSteps, Restart, Unproved) as error:
+            doubts += approach.doubts
+            why = error if isinstance(error, Inapplicable) else "leading terms do not settle it"
+            return LimitAnswer(question, "unknown", reason=str(why))
+        values.append(Extended(value, infinite))
+    return _compared(question, tuple(values), checker)
+
+
+def _compared(
+    question: LimitQuestion, values: tuple[Extended, ...], checker: Checker
+) -> LimitAnswer:
     """Each one-sided limit against the claimed value, or if there is none against the first."""
     answer = LimitAnswer(question, "proved", "kernel", values)
     wanted = question.equals or values[0]
@@ -97,7 +124,9 @@ def _compared(question: LimitQuestion, values: tuple[Extended, ...], checker: Ch
             reason = "the kernel found the limit, but the comparison with it is not settled"
             answer = replace(answer, status="unknown", reason=reason)
         elif finding.status != "proved":
-            return replace(answer, status=finding.status, point=finding.point, reason=finding.reason)
+            return replace(
+                answer, status=finding.status, point=finding.point, reason=finding.reason
+            )
     return answer
 
 
@@ -130,7 +159,9 @@ def _by_sympy(question: LimitQuestion, why: str, checker: Checker) -> LimitAnswe
     return LimitAnswer(question, "unknown", "sympy", values, reason=reason)
 
 
-def _sympy_limits(task: tuple[Expr, tuple[Way, ...], dict[str, str]]) -> tuple[Extended, ...] | None:
+def _sympy_limits(
+    task: tuple[Expr, tuple[Way, ...], dict[str, str]],
+) -> tuple[Extended, ...] | None:
     import sympy
 
     from ...syntax.sympy_reader import from_sympy
