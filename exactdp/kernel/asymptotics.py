@@ -112,17 +112,17 @@ class _Expansion:
         return Limit(value, scale is None)
 
     def with_logs_cancelled(self, tree: Expr) -> Expr:
-        """Take k log(t) out of each log(u) with u of order t^k, and let the algebra cancel those."""
+        """Take the growing part out of each log, and let the algebra cancel those parts."""
         box, split, back = dict(self.enclosure.box), {}, {}
         if any(part.op in ("cases", "sum") for part in subtrees(tree)):
             raise Inapplicable("a log in a branch may have no value")
         for part in subtrees(tree):
             if part.op == "log" and part.args[0] is not self.t:
                 term = self.lead(part.args[0])
-                if term.g is ZERO and term.k != 0:
+                if term.g is not ZERO or term.k != 0:
                     box[name := fresh_name("rest", box)] = REALS
-                    split[part] = term.k * log(self.t) + var(name)
-                    back[name] = log(part.args[0] / self.t**term.k)
+                    split[part] = term.g + term.k * log(self.t) + var(name)
+                    back[name] = log(part.args[0] / (exp(term.g) * self.t**term.k))
         wider = Enclosure(box, self.enclosure.integers, self.enclosure.facts)
         return substitute(simplified(replace(tree, split), wider), back)
 

@@ -21,7 +21,7 @@ from .taylor import lower_bound
 Block: TypeAlias = Sequence[range]  # some consecutive indices on each axis
 
 BITS = 128
-_FEW_POINTS = 8
+_FEW_POINTS = 16
 _ALGEBRA_STEPS = 20_000
 _LARGEST_DIFFERENTIATED = 10_000
 
@@ -82,7 +82,7 @@ def _shows(link: Condition, enclosure: Enclosure, statement: Statement, block: B
     tree, allowed = _on_branch(link.expr, enclosure), SIGNS_ALLOWED[link.relation]
     for side in allowed - {0} if tree.size <= _LARGEST_DIFFERENTIATED else ():
         with suppress(Unproved, Inapplicable):
-            above = lower_bound(tree if side > 0 else -tree, enclosure.box, 1).above
+            above = lower_bound(tree if side > 0 else -tree, enclosure.box, 2).above
             if above.positive() or (0 in allowed and above.nonnegative()):
                 return True
     if 0 not in allowed:

@@ -17,7 +17,7 @@ from .conditions import MIRROR, Condition, Inapplicable, Unproved
 from .derivative import derivative
 from .enclosure import Enclosure
 from .every_point import first_fault
-from .expr import RELATIONS, ZERO, Expr, call, difference, num, replace, substitute, var
+from .expr import RELATIONS, ZERO, Expr, call, difference, num, replace, substitute, subtrees, var
 from .facts import with_remainder
 from .interval import Empty, Interval
 from .limits import MAX_GRID_POINTS, spend
@@ -29,6 +29,7 @@ from .statement import Claim, Statement
 from .taylor import lower_bound
 
 MAX_BRANCHES = 100_000
+_MAY_JUMP = ("floor", "ceil", "cases", "sum", "trusted", "binomial")
 
 
 def negated(tree: Expr) -> Expr:
@@ -152,6 +153,21 @@ class _Use:
         goals = [self._face(variable, at)] if whole.contains(at) else []
         parts = [self.region.with_axis(variable, part) for part in (below, above) if part]
         return goals + [self._goal(self.f, part) for part in parts]
+
+    def interior(self, variable: str) -> list[Goal]:
+        """A weak inequality or an identity reaches the ends of a range by continuity."""
+        whole = self.region.range_of(variable)
+        if self.relation not in (">=", "==") or whole.integer or whole.count == 1:
+            raise Inapplicable("continuity does not carry this goal to the ends")
+        self._unrestricted(variable)
+        self._need(self.f)
+        for part in subtrees(self.f):
+            if variable in part.free and part.op in _MAY_JUMP:
+                raise Inapplicable(f"{part.op} may jump")
+            if part.op == "pow" and variable in part.args[1].free:
+                self._need(part.args[0], ">")  # 0^0 is 1, but 0^y tends to 0
+        inside = Range(whole.lo, whole.hi, True, True)
+        return [self._goal(self.f, self.region.with_axis(variable, inside))]
 
     def cases(self, on: Expr, relation: str) -> list[Goal]:
         self._need(on)

@@ -24,10 +24,11 @@ MAX_ORDER = 30
 
 
 class Bound(NamedTuple):
-    """`above` holds every value; `changes` is how much each variable may move the value."""
+    """`above` holds every value. The rest only guides a search: how far each variable moves it."""
 
     above: Interval
     changes: dict[str, Interval]
+    at_centre: Interval
 
 
 def lower_bound(tree: Expr, box: Mapping[str, Interval], order: int) -> Bound:
@@ -63,7 +64,7 @@ def lower_bound(tree: Expr, box: Mapping[str, Interval], order: int) -> Bound:
     elif order > 2 and len(slopes) == 1 and not found.positive():
         (name,) = slopes
         found = found.meet(_series_form(tree, name, box, centres[name], min(order, MAX_ORDER)))
-    return Bound(Interval(found.lo, None), changes)
+    return Bound(Interval(found.lo, None), changes, at_centre(tree))
 
 
 def _gradient(

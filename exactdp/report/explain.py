@@ -72,6 +72,8 @@ def _reason(goal: Goal, step: Step) -> tuple[Part, ...]:
             return ("take each value of ", x, " in turn.")
         case "split":
             return ("split ", x, " at ", params["at"], ".")
+        case "interior":
+            return ("by continuity, the ends of the range of ", x, " follow from the inside.")
         case "cases":
             return ("either ", Condition(params["on"], params["relation"]), " or not.")
         case "rewrite":

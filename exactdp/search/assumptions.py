@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from ..kernel.algebra import Algebra
 from ..kernel.axes import Range
 from ..kernel.conditions import Condition
-from ..kernel.expr import ONE, ZERO, Expr, difference, substitute, subtrees, var
+from ..kernel.expr import ONE, ZERO, Expr, difference, num, substitute, subtrees, var
 from ..kernel.proof import Region
 from ..kernel.rules import oriented
 from .cutting import cuts_at_roots
@@ -60,7 +62,10 @@ def _combined(s: Situation, fact: Condition, proof: Plan | None) -> Iterator[Pla
             sides = [Condition(m, s.relation)]
         elif relation != "!=" and s.relation in (">", ">="):
             enough = s.strict and relation == ">" and s.likely(m, ">")
-            sides = [Condition(m, ">" if enough else ">="), Condition(rest, ">=" if enough else s.relation)]
+            sides = [
+                Condition(m, ">" if enough else ">="),
+                Condition(rest, ">=" if enough else s.relation),
+            ]
         else:
             continue
         free = all(s.evident(*side) for side in sides) or (proof is not None and position > 0)
@@ -70,7 +75,7 @@ def _combined(s: Situation, fact: Condition, proof: Plan | None) -> Iterator[Pla
 
 
 def _multipliers(s: Situation, h: Expr) -> list[Expr]:
-    """The whole quotient, then each m for which f - m h loses a generator."""
+    """The whole quotient, then each m for which f - m h loses a generator or its constant."""
 
     def task(algebra: Algebra) -> list[Expr]:
         f, fact = algebra(s.f), algebra(h)
@@ -84,6 +89,9 @@ def _multipliers(s: Situation, h: Expr) -> list[Expr]:
                     parts[degree] * fact.bottom, other.parts(generator)[degree] * f.bottom
                 )
                 found.append(algebra.tree(ratio))
+        origin = [fmpq(0)] * algebra.layout.width
+        if f.bottom.is_one() and fact.bottom.is_one() and f.top(*origin) and fact.top(*origin):
+            found.append(num(f.top(*origin) / fact.top(*origin)))
         return found
 
     return list(dict.fromkeys([*in_algebra(s.region, task), ONE]))

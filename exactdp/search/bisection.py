@@ -10,7 +10,7 @@ from flint import fmpq
 from ..kernel.axes import Range
 from ..kernel.conditions import Condition, Inapplicable, Unproved
 from ..kernel.enclosure import Enclosure
-from ..kernel.interval import Empty, Interval
+from ..kernel.interval import Empty, Interval, point
 from ..kernel.numbers import ball, precision
 from ..kernel.proof import Goal
 from ..kernel.rules import halves, is_empty
@@ -21,6 +21,7 @@ Box = Mapping[str, Interval]
 Outcome = int | dict[str, float]
 SERIES_ORDER = 8
 MAX_CUTS_PER_VARIABLE = 22
+_NEAR_MISS = 3
 _FAR = 2**70
 _DEEPEST_SUSPECT = 120
 
@@ -56,7 +57,7 @@ def _size(change: Interval) -> float:
     return float(width.log()) if width > 0 else -float("inf")
 
 
-def settle_box(enclosure: Enclosure, condition: Condition, small: bool = False) -> Outcome:
+def settle_box(enclosure: Enclosure, condition: Condition) -> Outcome:
     """The order of a form that settles the box; else how much each variable matters, if known."""
     try:
         if is_empty(enclosure) or enclosure.shows(condition):
@@ -66,16 +67,17 @@ def settle_box(enclosure: Enclosure, condition: Condition, small: bool = False) 
     except Unproved:
         return {}
     tree, relation = condition
-    if relation not in (">", ">="):
-        return {}
     weights: dict[str, float] = {}
-    for order in (SERIES_ORDER, 1) if len(tree.free) == 1 else (2, 1)[not small :]:
+    for order in ((SERIES_ORDER, 1) if len(tree.free) == 1 else (1, 2)) * (relation in (">", ">=")):
         with suppress(Unproved, Inapplicable, Empty):
-            above, changes = lower_bound(tree, enclosure.box, order)
+            above, changes, centre = lower_bound(tree, enclosure.box, order)
             if above.positive() or (relation == ">=" and above.nonnegative()):
                 return order
             weights = {name: _size(change) for name, change in changes.items()}
-            break
+            # The second order costs several times more, so it is kept for near misses.
+            near_miss = (above + centre * point(fmpq(_NEAR_MISS))).positive()
+            if order != 1 or not (near_miss and len(changes) > 1):
+                break
     return weights
 
 
@@ -93,7 +95,7 @@ def bisect(
         def explore(box: Box, counts: dict[str, int], path: str) -> list[Any]:
             if path not in memory:
                 enclosure = Enclosure(box, outer.integers, outer.facts)
-                memory[path] = settle_box(enclosure, goal.condition, len(path) > 2 * len(names))
+                memory[path] = settle_box(enclosure, goal.condition)
             found = memory[path]
             if isinstance(found, int):
                 return [found]
@@ -106,7 +108,10 @@ def bisect(
             deeper = {**counts, name: counts[name] + 1}
             # A box at an end of the range is the likeliest to be hopeless, so it goes first.
             first = int(box[name].hi is outer.box[name].hi or box[name].hi is None)
-            done = {i: explore({**box, name: parts[i]}, deeper, path + str(i)) for i in (first, 1 - first)}
+            done = {
+                i: explore({**box, name: parts[i]}, deeper, path + str(i))
+                for i in (first, 1 - first)
+            }
             return [[name, str(cut)], *done[0], *done[1]]
 
         return explore(outer.box, dict.fromkeys(names, 0), "")

@@ -85,7 +85,11 @@ def _by_slope(s: Situation, names: list[str]) -> Iterator[Plan]:
         for form, divisor in [(s.f, ONE), *isolated_forms(s, name)]:
             with suppress(Inapplicable):
                 slope = derivative(form, name)
-                plans = list(_from_wall(s, name, slope, *walls) if walls else _slope_plans(s, name, form, slope))
+                plans = list(
+                    _from_wall(s, name, slope, *walls)
+                    if walls
+                    else _slope_plans(s, name, form, slope)
+                )
                 weight = _weight(s, slope) if plans else own
                 cost = int(weight >= own or s.polynomial is None)
                 options += [(weight, _divided(s, form, divisor, plan, cost)) for plan in plans]
@@ -103,7 +107,9 @@ def _divided(s: Situation, form: Expr, divisor: Expr, plan: Plan, cost: int) -> 
 
 def _from_wall(s: Situation, name: str, slope: Expr, wall: Condition) -> Iterator[Plan]:
     """f grows away from the one assumption that bounds the variable."""
-    for at in roots(wall.expr, name, s.region)[:1] if wall.relation in ("<", "<=", ">", ">=") else ():
+    for at in (
+        roots(wall.expr, name, s.region)[:1] if wall.relation in ("<", "<=", ">", ">=") else ()
+    ):
         outwards = difference(var(name), at)
         sides = s.batch.strict_signs(outwards)
         if at.free and len(sides) == 1 and s.batch.strict_signs(slope) == sides:
@@ -176,7 +182,12 @@ def ends(s: Situation) -> Iterator[Plan]:
                 if len(s.batch.strict_signs(derivative(form, name))) < 2:
                     continue
                 for stages, factors, sides in _stages(s, name, form, MAX_STAGES):
-                    params = {"variable": name, "stages": stages, "factors": factors, "sides": sides}
+                    params = {
+                        "variable": name,
+                        "stages": stages,
+                        "factors": factors,
+                        "sides": sides,
+                    }
                     flat = simplify(derivative(stages[-1], name), s.region) is ZERO
                     for strict in (False, True)[: 1 + s.strict]:
                         plan = Plan("ends", params | {"strict": strict})

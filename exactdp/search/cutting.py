@@ -55,7 +55,9 @@ def at_ties(s: Situation) -> Iterator[Plan]:
     for name in s.sweeping:
         guesses = list(map(num, _USUAL_TIES))
         if len(s.f.free) == 1:
-            guesses += [x for dip in dips(s.f, s.batch, name, s.ranges[name]) for x in closed_forms(*dip)]
+            guesses += [
+                x for dip in dips(s.f, s.batch, name, s.ranges[name]) for x in closed_forms(*dip)
+            ]
         for at in guesses:
             if is_interior(s.ranges[name], at) and 0 in s.batch.signs(substitute(s.f, {name: at})):
                 yield split(name, at)
@@ -66,9 +68,6 @@ def at_ties(s: Situation) -> Iterator[Plan]:
         if len(s.batch.strict_signs(gap)) == 2 and set(on_diagonal) - {None} == {0}:
             yield cases(gap)
             return
-
-
-
 
 
 def near_ends(s: Situation) -> Iterator[Plan]:

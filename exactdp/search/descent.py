@@ -73,7 +73,13 @@ def dips(tree: Expr, batch: Batch, name: str, axis: Range) -> list[tuple[fmpq, f
 def closed_forms(lo: fmpq, hi: fmpq) -> list[Expr]:
     """Short constants that may lie in a narrow bracket: r, r pi, sqrt(r), log(r) and exp(r)."""
     x = var("x")
-    shapes = [(x, x), (x / PI, x * PI), (x**2, sqrt(x) * (1 if lo > 0 else -1)), (exp(x), log(x)), (log(x), exp(x))]
+    shapes = [
+        (x, x),
+        (x / PI, x * PI),
+        (x**2, sqrt(x) * (1 if lo > 0 else -1)),
+        (exp(x), log(x)),
+        (log(x), exp(x)),
+    ]
     found = []
     for forwards, backwards in shapes[: 5 if max(abs(lo), abs(hi)) < 100 else 3]:
         ends = [near(end) for end in Batch([{"x": lo}, {"x": hi}])(forwards) if end.is_finite()]
@@ -84,15 +90,27 @@ def closed_forms(lo: fmpq, hi: fmpq) -> list[Expr]:
     return found
 
 
-def wide_scan(axis: Axis, far: bool) -> list[fmpq]:
+def around(axis: Axis, here: fmpq) -> list[fmpq]:
+    """Values at a few distances on both sides, and part of the way to each end."""
+    if not isinstance(axis, Range):
+        return spread(axis)
+    values = [here + way * (abs(here) or fmpq(1)) / 10**k for k in (1, 2, 4, 7) for way in (1, -1)]
+    values += [end + (here - end) / k for end in ends_of(axis) if end is not None for k in (3, 100)]
+    rounded = (
+        fmpq(x.floor()) if axis.integer else roundest_between(x, x + abs(x - here) / 50)
+        for x in values
+        if x != here
+    )
+    return [x for x in rounded if within(axis, x)]
+
+
+def wide_scan(axis: Axis) -> list[fmpq]:
     """Many values along an axis: evenly spaced, and at every scale next to each end and to 0."""
     values = list(spread(axis))
     if not isinstance(axis, Range):
         return values
     lo, hi = ends_of(axis)
-    exponents = [*range(1, 21), 24, 30, 40, 60, 100] + (
-        [200, 400, 1000, 4000, 15000] if far else []
-    )
+    exponents = [*range(1, 21), 24, 30, 40, 60, 100, 200, 400, 1000, 4000, 15000]
     scales = [fmpq(10) ** k for k in exponents]
     for centre in dict.fromkeys([fmpq(0), *(end for end in (lo, hi) if end is not None)]):
         for way in (1, -1):

@@ -82,7 +82,9 @@ def _carriers(s: Situation, following: Expr, name: str) -> list[Expr]:
         now, after = algebra(s.f), algebra(following)
         ours, theirs = Polynomial(algebra, now.top), Polynomial(algebra, after.top)
         return [
-            algebra.tree(algebra.ratio(theirs.parts(g)[k] * now.bottom, ours.parts(g)[k] * after.bottom))
+            algebra.tree(
+                algebra.ratio(theirs.parts(g)[k] * now.bottom, ours.parts(g)[k] * after.bottom)
+            )
             for g, k in ours.degrees
             if g.base.op in ("sum", "gamma") and name in g.base.free and k in theirs.parts(g)
         ]

@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mpoly
 
 from ..kernel.algebra import Algebra, simplified, with_algebra
 from ..kernel.conditions import Inapplicable, Unproved
-from ..kernel.expr import PI, ZERO, Expr, difference, num, subtrees
+from ..kernel.expr import ONE, PI, ZERO, Expr, difference, num, subtrees
 from ..kernel.formula import is_value
 from ..kernel.interval import Empty, Interval
 from ..kernel.numbers import Number, precision
@@ -24,6 +24,16 @@ from .rationals import near, roundest_between
 
 Answer = TypeVar("Answer")
 MAX_SHIFTED_TERMS = 1500
+_QUARTER_TURNS: dict[tuple[str, Expr], tuple[int, ...]] = {
+    ("abs", ZERO): (0,),
+    ("atan", ZERO): (0,),
+    ("sin", ZERO): (0, 2, -2, 4),
+    ("sin", ONE): (1, -3, 5),
+    ("sin", -ONE): (-1, 3),
+    ("cos", ZERO): (1, -1, 3),
+    ("cos", ONE): (0, 4, -4),
+    ("cos", -ONE): (2, -2, 6),
+}
 
 
 def in_algebra(region: Region, task: Callable[[Algebra], Answer]) -> Answer:
@@ -225,14 +235,9 @@ def _inverted(
     if base.op == "log" or (base.op == "exp" and value is not ZERO):
         inner = log(value) if base.op == "exp" else exp(value)
         return roots(base.args[0] - inner, name, region, fuel - 1)
-    if base.op in ("sin", "cos", "atan", "abs") and value is ZERO:
-        turns = (
-            [0] if base.op in ("atan", "abs") else [0, 2, -2, 4] if base.op == "sin" else [1, -1, 3]
-        )
-        return [
-            r for k in turns for r in roots(base.args[0] - PI * fmpq(k, 2), name, region, fuel - 1)
-        ]
-    return []
+    quarter_turns = _QUARTER_TURNS.get((base.op, value), ())
+    angles = (base.args[0] - PI * fmpq(k, 2) for k in quarter_turns)
+    return [root for angle in angles for root in roots(angle, name, region, fuel - 1)]
 
 
 def free_subtrees(tree: Expr, *ops: str) -> list[Expr]:

@@ -1,9 +1,11 @@
 """Tactics that clear the way: preconditions, finite sets, closed ends and pieces."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..kernel.axes import Range, interval
-from ..kernel.conditions import Condition, condition_of
+from ..kernel.conditions import Condition, Inapplicable, condition_of
+from ..kernel.derivative import derivative
 from ..kernel.expr import Expr, difference, num, rebuilt, replace, subtrees
 from ..kernel.numbers import precision
 from ..kernel.ring import total
@@ -56,16 +58,36 @@ def finite_axes(s: Situation) -> Iterator[Plan]:
         return
 
 
-def faces(s: Situation) -> Iterator[Plan]:
+def open_ends(s: Situation) -> Iterator[Plan]:
     """On an open box, zeros of roots and of bases no longer get in the way."""
     if s.relation == "==" and s.factored is not None and s.factored.constant == 0:
         yield rewrite(num(0))
         return
-    for name, axis in s.ranges.items():
-        for end, is_open in ((axis.lo, axis.lo_open), (axis.hi, axis.hi_open)):
-            if end is not None and not is_open and not axis.integer:
-                yield split(name, end)
-                return
+    ends = _closed_ends(s, s.sweeping)
+    if ends and s.relation in (">=", "=="):
+        plan = None
+        for name in dict(ends):
+            plan = Plan("interior", {"variable": name}, then=plan)
+        yield from filter(None, [plan])
+    yield from (split(name, end) for name, end in ends[:1])
+
+
+def faces(s: Situation) -> Iterator[Plan]:
+    """The same for variables that assumptions restrict."""
+    return (split(name, end) for name, end in _closed_ends(s, list(s.ranges))[:1])
+
+
+def _closed_ends(s: Situation, names: list[str]) -> list[tuple[str, Expr]]:
+    axes = [(n, s.ranges[n]) for n in names if not (s.ranges[n].integer or _is_harmless(s, n))]
+    lows = [(name, axis.lo) for name, axis in axes if axis.lo and not axis.lo_open]
+    return lows + [(name, axis.hi) for name, axis in axes if axis.hi and not axis.hi_open]
+
+
+def _is_harmless(s: Situation, name: str) -> bool:
+    """Where f is smooth and has room to spare, a closed end is no worse than an open one."""
+    with suppress(Inapplicable):
+        return s.has_slack and s.evident(derivative(s.f, name), "defined")
+    return False
 
 
 def first_piece(tree: Expr) -> Expr | None:

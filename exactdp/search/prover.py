@@ -31,26 +31,31 @@ MAX_LEMMAS = 40
 MAX_OPEN_GOALS = 45
 QUICK_BISECTION, SLACK_BISECTION = 2500, 25_000
 _SETBACK = 4000  # steps lost on one plan, after which the others count as guesses
-_SHARE = 0.7  # of the steps left, for one plan: a bad branch must not eat them all
+_SHARE = 0.8  # of the steps left, for one plan: a bad branch must not eat them all
+_FINAL_SHARE = 0.95
 _DEAD_ENDS = (Inapplicable, Empty, Restart, ExactDPError, OutOfSteps, ZeroDivisionError)
 
 # If one of these has anything to propose, no later tactic is tried.
-_FORCED: tuple[Tactic, ...] = (
+_FINAL: tuple[Tactic, ...] = (
     assumptions.contradiction,
     preparation.plain_form,
     preparation.finite_axes,
+    preparation.pieces,
+    preparation.open_ends,
+    preparation.faces,
 )
-_EDGES: tuple[Tactic, ...] = (preparation.faces, preparation.pieces)
 _ON_ANY: tuple[Tactic, ...] = (
+    *_FINAL[:-1],
     assumptions.lemmas,
     assumptions.plain_multiples,
-    assumptions.dropped,
     written.same_function,
+    written.grouped,
+    assumptions.dropped,
+    preparation.faces,
 )
 _ON_INEQUALITIES: tuple[Tactic, ...] = (
     substitutions.merged,
     substitutions.polynomial_shadow,
-    written.grouped,
     discrete.jumps,
     discrete.induction,
     substitutions.chords,
@@ -127,32 +132,41 @@ class Prover:
 
     def _search(self, goal: Goal, depth: int) -> Step | None:
         spend(10)
-        proof = self.attempt(goal, Plan("enclose"), depth)
+        proof = self.attempt(goal, _ENCLOSE, depth)
         if proof or not (goal.expr.free or goal.region.assumptions):
             return proof
         situation = self._situations.setdefault(goal, Situation(self, goal))
-        roomy = situation.has_slack
-        first = max(SLACK_BISECTION, self.bisection_steps) if roomy and preparation.first_piece(goal.expr) is None else None
-        if proof := self.bisected(goal, first or QUICK_BISECTION):
-            return proof
-        for tactic in (*_FORCED, *(_EDGES[::-1] if roomy else _EDGES)):
-            plans = list(self._plans(tactic, situation))
-            if plans:
-                proof = self._first(goal, iter(plans), depth, 0.95)
-                break
-        else:
-            general = _ON_INEQUALITIES if goal.relation in (">", ">=") else _ON_OTHERS
-            plans_in_turn = (p for t in (*_ON_ANY, *general) for p in self._plans(t, situation))
-            proof = self._first(goal, plans_in_turn, depth, _SHARE)
-        return proof or self.bisected(goal, self.bisection_steps)
+        # Bisecting this expression a few steps up has failed, or is still to come.
+        above = [
+            self._situations[g]
+            for g in self._open & self._situations.keys()
+            if g.expr is goal.expr and g != goal
+        ]
+        steps = QUICK_BISECTION
+        smooth = preparation.first_piece(goal.expr) is None
+        if smooth and situation.has_slack and not any(other.has_slack for other in above):
+            steps = max(SLACK_BISECTION, self.bisection_steps)
+        return (
+            self.bisected(goal, steps)
+            or self._first(goal, self._plans(situation), depth)
+            or (None if above else self.bisected(goal, self.bisection_steps))
+        )
 
-    def _plans(self, tactic: Tactic, situation: Situation) -> Iterator[Plan]:
-        with suppress(Inapplicable, Empty, Restart, Unproved, ExactDPError, ZeroDivisionError):
-            yield from tactic(situation)
+    def _plans(self, situation: Situation) -> Iterator[tuple[Plan, float]]:
+        """Each with the share of the steps left that it may take."""
+        general = _ON_INEQUALITIES if situation.relation in (">", ">=") else _ON_OTHERS
+        for tactic in (*_ON_ANY, *general):
+            final = False
+            with suppress(Inapplicable, Empty, Restart, Unproved, ExactDPError, ZeroDivisionError):
+                for plan in tactic(situation):
+                    final = tactic in _FINAL
+                    yield plan, _FINAL_SHARE if final else _SHARE
+            if final:
+                return
 
-    def _first(self, goal: Goal, plans: Iterator[Plan], depth: int, share: float) -> Step | None:
+    def _first(self, goal: Goal, plans: Iterator[tuple[Plan, float]], depth: int) -> Step | None:
         least_cost = 0
-        for plan in plans:
+        for plan, share in plans:
             cost, before = max(plan.cost, least_cost), steps_left()
             if cost <= depth and (proof := self.attempt(goal, plan.costing(cost), depth, share)):
                 return proof
@@ -242,7 +256,13 @@ class Prover:
         self._bisected[goal] = allowed
         try:
             with budget(allowed):
-                cuts: list[Any] = bisect(goal, tuple(c for c, _ in lemmas), bits, deepest, self._boxes.setdefault(goal, {}))
+                cuts: list[Any] = bisect(
+                    goal,
+                    tuple(c for c, _ in lemmas),
+                    bits,
+                    deepest,
+                    self._boxes.setdefault(goal, {}),
+                )
         except Stuck:
             if steps > QUICK_BISECTION:
                 self._bisected[goal] = float("inf")

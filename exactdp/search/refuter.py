@@ -1,30 +1,29 @@
 """The search for a point at which a claim is false or undefined."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
 
 from flint import arb, fmpq
 
-from ..kernel.axes import Axis, Range, constant
-from ..kernel.conditions import Condition, Inapplicable, condition_of
+from ..kernel.axes import Range
+from ..kernel.conditions import Condition, Unproved
 from ..kernel.errors import ExactDPError
-from ..kernel.expr import Expr, difference, num, substitute, subtrees
+from ..kernel.expr import Expr, num
 from ..kernel.interval import Empty
 from ..kernel.limits import spend
 from ..kernel.numbers import precision
 from ..kernel.point import Point
-from ..kernel.primitives import PRIMITIVES
 from ..kernel.proof import Goal, Region
 from ..kernel.rules import oriented
 from ..kernel.statement import Finding, Statement
+from . import landmarks
 from .bisection import suspects
-from .descent import Score, line_search, wide_scan
-from .forms import roots, simplify
-from .rationals import complexity, roundest_between, simplest_between
-from .samples import Batch, Place, approximate, draw, ends_of, spread, terms_of, within
+from .descent import Score, around, closed_forms, line_search, wide_scan
+from .rationals import complexity, simplest_between
+from .samples import Batch, Place, approximate, draw, some_indices, spread, terms_of, within
 from .witness import simple_values, simplest
 
 JUDGING_BITS = 6000
@@ -38,7 +37,7 @@ class Refuter:
         self.member: Point | None = None  # a point where the claim holds
         self._judged: set[tuple[Expr, ...]] = set()
         self._finite = {
-            name: {approximate(axis.at(i)): axis.at(i) for i in _indices(axis)}
+            name: {approximate(axis.at(i)): axis.at(i) for i in some_indices(axis.count)}
             for name, axis in statement.axes
             if not isinstance(axis, Range)
         }
@@ -54,85 +53,98 @@ class Refuter:
         spend(20)
         with suppress(ExactDPError):
             kind, link, reason = self.statement.judge(point, JUDGING_BITS)
-            if kind in ("holds", "refuted", "undefined") and self.statement.contains(point):
-                if kind == "refuted" or kind == "undefined":
+            if kind != "outside" and kind != "unknown" and self.statement.contains(point):
+                if kind != "holds":
                     return simplest(Finding(self.statement, kind, point, link, reason))
                 self.member = self.member or point
         return None
 
-    def _first(self, points: Iterator[Point]) -> Finding | None:
+    def _first(self, points: Iterable[Point]) -> Finding | None:
         return next(filter(None, map(self.judge, points)), None)
 
     def quickly(self) -> Finding | None:
         """Simple points, then samples, then the places where a part of the claim vanishes."""
-        columns = [simple_values(axis)[:5] for _, axis in self.statement.axes]
-        names = [name for name, _ in self.statement.axes]
-        ranked = sorted(islice(product(*(range(len(c)) for c in columns)), 4000), key=sum)
+        columns = {name: simple_values(axis)[:5] for name, axis in self.statement.axes}
+        rows = islice(product(*(range(len(column)) for column in columns.values())), 4000)
         simple = (
-            {n: c[i] for n, c, i in zip(names, columns, row, strict=True)} for row in ranked[:12]
+            {name: columns[name][i] for name, i in zip(columns, row, strict=True)}
+            for row in sorted(rows, key=sum)[:12]
         )
         return (
             self._first(simple)
-            or self._among(draw(self.region, 60 * len(names)), 256)
-            or self._first(islice(self._special_points(), 40))
+            or self._among(draw(self.region, 60 * len(columns)), 256)
+            or self._first(islice(landmarks.zeros_of_parts(self.statement), 40))
         )
 
     def thoroughly(self, seed: int) -> Finding | None:
         """Every scale, descent from the closest calls, and boxes that enclosures cannot clear."""
-        if seed == 0 and (found := self._among(self._scattered(), _SCAN_BITS)):
+        places = [] if seed else [*landmarks.beside_ties(self.statement), *self._scattered()]
+        if found := self._among(places, _SCAN_BITS) or self._on_walls(seed):
             return found
-        for condition in self._targets:
-            for relative in (True, False):
-                if found := self._descend(condition, relative, seed):
-                    return found
-            boxes = suspects(Goal(condition, self.region), 150 * (seed + 1) ** 2)
-            if found := self._among([{**self._anywhere, **place} for place in boxes], 256):
+        for condition in self._targets if all(self._scans.values()) else ():
+            boxes = Goal(condition, self.region), 150 * (seed + 1) ** 2
+            found = (
+                self._descend(condition, True, seed)
+                or self._descend(condition, False, seed)
+                or self._among([self._anywhere | place for place in suspects(*boxes)], 256)
+            )
+            if found:
                 return found
-        return self._first(islice(self._special_points(), 400))
+        return self._first(islice(landmarks.zeros_of_parts(self.statement), 400))
+
+    def _on_walls(self, seed: int) -> Finding | None:
+        """Descent one variable at a time cannot follow a slanted edge, so solve for the edge."""
+        for smaller, name, value in islice(landmarks.walls(self.statement), 2 + 4 * seed):
+            inner = Refuter(smaller)
+            found = inner.quickly() or (inner.thoroughly(0) if len(smaller.axes) < 3 else None)
+            for point in filter(None, (found and found.point, inner.member)):
+                whole = landmarks.completed(point, name, value)
+                if whole is not None and (found := self.judge(whole)):
+                    return found
+        return None
 
     def _among(self, places: list[Place], bits: int) -> Finding | None:
         """Judge those places at which loose values suggest a failure, a tie or no value."""
         batch = Batch(places, bits)
-        inside = [True] * len(places)
-        doubts = [0] * len(places)
-        for position, condition in enumerate(
-            (*self.statement.premises, *self.statement.claim.links)
-        ):
-            is_link = position >= len(self.statement.premises)
-            signs = batch.signs(condition.expr)
+        inside, doubts = [True] * len(places), [0] * len(places)
+        premises = self.statement.premises
+        for position, condition in enumerate((*premises, *self.statement.claim.links)):
+            is_link, signs = position >= len(premises), batch.signs(condition.expr)
             for i, truth in enumerate(batch.truths(condition)):
                 if inside[i] and (truth is None or (is_link and not truth)):
                     doubts[i] = max(doubts[i], 2 if signs[i] else 1)
                 inside[i] = inside[i] and (is_link or truth is not False)
-        ranked = sorted(
-            range(len(places)), key=lambda i: (-doubts[i], sum(map(complexity, places[i].values())))
-        )
-        chosen = [i for i in ranked if doubts[i]][:10]
-        chosen += [i for i in ranked if inside[i] and not doubts[i]][: 3 * (self.member is None)]
+        wanted = [i for i, doubt in enumerate(doubts) if doubt or (inside[i] and not self.member)]
+        wanted.sort(key=lambda i: (-doubts[i], sum(x.height_bits() for x in places[i].values())))
+        chosen = wanted[:10] + [i for i in wanted if not doubts[i]][:3]
         return self._first(self.exact(places[i]) for i in chosen)
 
     @cached_property
     def _scans(self) -> dict[str, list[fmpq]]:
-        return {name: wide_scan(axis, far=True) for name, axis in self.statement.axes}
+        return {name: wide_scan(axis) for name, axis in self.statement.axes}
 
     @cached_property
     def _anywhere(self) -> Place:
-        return {name: min(scan, key=complexity) for name, scan in self._scans.items() if scan}
+        return {n: min(spread(a) or self._scans[n], key=complexity) for n, a in self.statement.axes}
 
     def _scattered(self) -> list[Place]:
+        """Each axis scanned by itself, then all at random, now and then beside a diagonal."""
         if not all(self._scans.values()):
             return []
-        rng = random.Random(0)
-        places = [{**self._anywhere, name: x} for name, scan in self._scans.items() for x in scan]
-        for _ in range(300 * (len(self._scans) > 1)):
+        rng, axes = random.Random(0), self.region.by_name
+        places = [self._anywhere | {name: x} for name, scan in self._scans.items() for x in scan]
+        for _ in range(300 * (len(axes) > 1)):
             place = {
-                n: rng.choice(rng.choice([scan, spread(self.region.by_name[n])[::3] or scan]))
-                for n, scan in self._scans.items()
+                name: rng.choice(rng.choice([scan, spread(axes[name]) or scan]))
+                for name, scan in self._scans.items()
             }
             first, second = rng.sample(sorted(place), 2)
             beside = place[second] * (1 + rng.choice([1, -1]) * fmpq(1, 10 ** rng.randint(1, 9)))
-            axis = self.region.by_name[first]
-            if rng.random() < 0.2 and isinstance(axis, Range) and within(axis, beside):
+            if (
+                rng.random() < 0.2
+                and isinstance(axis := axes[first], Range)
+                and within(axis, beside)
+            ):
                 place[first] = beside
             places.append(place)
         return places
@@ -140,72 +152,17 @@ class Refuter:
     @cached_property
     def _targets(self) -> list[Condition]:
         """The links, then what being defined asks for, each as a value to drive below 0."""
-        found = []
-        for tree, relation in map(oriented, (*self.statement.claim.links, *self._obligations)):
-            if relation in (">", ">="):
-                found.append(Condition(tree, relation))
-            elif relation == "!=":
-                found.append(Condition(tree**2, ">"))
-        links = len(self.statement.claim.links)
-        enclosure = self.region.enclosure()
-        doubtful = []
-        for condition in found[links:]:
-            with suppress(Exception), precision(128):
-                if enclosure.shows(condition):
-                    continue
-            doubtful.append(condition)
-        return [c for c in found[:links] + doubtful[:4] if c.expr.free]
-
-    @cached_property
-    def _obligations(self) -> list[Condition]:
-        found: list[Condition] = []
-        for link in (*self.statement.premises, *self.statement.claim.links):
-            for part in subtrees(link.expr):
-                if part.op == "div" or (part.op == "pow" and not _is_natural(part.args[1])):
-                    found.append(Condition(part.args[part.op == "div"], "!="))
-                elif part.op == "require":
-                    found.append(condition_of(part.args[0]))
-                elif part.op in PRIMITIVES:
-                    found += PRIMITIVES[part.op].conditions(part.args)
-        names = self.region.by_name.keys()
-        return [c for c in dict.fromkeys(found) if c.expr.free and c.expr.free <= names]
-
-    def _special_points(self) -> Iterator[Point]:
-        """Where a link, an assumption, a denominator or the argument of a kink or a spike is 0."""
-        conditions = (*self.statement.premises, *self._obligations, *self.statement.claim.links)
-        trees = [
-            c.expr
-            for c in conditions
-            if c not in self.statement.claim.links or c.relation in ("<", ">", "!=")
+        doubtful = [c for c in landmarks.obligations(self.statement) if not self._evident(c)]
+        return [
+            Condition(tree**2, ">") if relation == "!=" else Condition(tree, relation)
+            for tree, relation in map(oriented, (*self.statement.claim.links, *doubtful[:4]))
+            if tree.free and relation in (">", ">=", "!=")
         ]
-        for link in self.statement.claim.links:
-            for part in subtrees(link.expr):
-                if part.op in ("abs", "exp", "sqrt") or (
-                    part.op == "pow" and part.args[0].op == "add"
-                ):
-                    trees.append(part.args[0])
-                elif part.op in ("min", "max", "cases"):
-                    trees.append(
-                        difference(*(part.args[0].args if part.op == "cases" else part.args))
-                    )
-        box = Region(self.region.axes)
-        for tree in list(dict.fromkeys(t for t in trees if t.free <= box.by_name.keys()))[:16]:
-            for name in sorted(tree.free):
-                for root in roots(tree, name, box):
-                    yield from self._on_surface(name, root)
 
-    def _on_surface(self, name: str, root: Expr) -> Iterator[Point]:
-        others = [(n, axis) for n, axis in self.statement.axes if n != name]
-        kept = 0
-        for values in islice(product(*(simple_values(axis)[:7] for _, axis in others)), 60):
-            point = {n: value for (n, _), value in zip(others, values, strict=True)}
-            with suppress(ExactDPError, Inapplicable, Empty):
-                value = constant(simplify(constant(substitute(root, point)), Region(())))
-                if self.region.by_name[name].contains(value):
-                    yield {**point, name: value}
-                    kept += 1
-            if kept >= 4:
-                return
+    def _evident(self, condition: Condition) -> bool:
+        with suppress(Unproved, Empty), precision(128):
+            return self.region.enclosure().shows(condition)
+        return False
 
     def _score(self, condition: Condition, relative: bool) -> Score:
         def score(places: list[Place]) -> list[arb | None]:
@@ -213,16 +170,11 @@ class Refuter:
             batch = Batch(places, min(256 + 4 * longest, 1200))
             values = batch(condition.expr)
             if relative:
-                sizes = [
-                    sum(map(abs, row), arb(0))
-                    for row in zip(*map(batch, terms_of(condition.expr)), strict=True)
-                ]
+                terms = zip(*map(batch, terms_of(condition.expr)), strict=True)
                 with precision(256):
-                    values = [x / size for x, size in zip(values, sizes, strict=True)]
-            allowed = zip(
-                *(batch.truths(premise) for premise in self.statement.premises), values, strict=True
-            )
-            return [x.mid() if all(ok) and (x > 0 or x < 0) else None for *ok, x in allowed]
+                    values = [x / sum(map(abs, row)) for x, row in zip(values, terms, strict=True)]
+            rows = zip(values, *map(batch.truths, self.statement.premises), strict=True)
+            return [x.mid() if all(inside) and (x > 0 or x < 0) else None for x, *inside in rows]
 
         return score
 
@@ -230,80 +182,41 @@ class Refuter:
         score = self._score(condition, relative)
         names = [name for name in self.region.by_name if name in condition.expr.free]
         if len(names) == 1:
-            starts = self._dips(score, names[0])
-        else:
-            places = draw(self.region, 100 * len(names), seed + 2)
-            scored = [(x, p) for x, p in zip(score(places), places, strict=True) if x is not None]
-            scored.sort(key=lambda pair: pair[0])
-            starts = [
-                p for _, p in scored[:2] + scored[len(scored) // 8 :: max(1, len(scored) // 3)][:2]
-            ]
-        for place in starts:
-            brackets = {}
-            for sweep in range(1 if len(names) == 1 else 4 + 4 * seed):
-                for name in names:
-                    axis, here = self.region.by_name[name], place[name]
-                    scan = (
-                        self._nearby(name, here)
-                        if len(names) == 1
-                        else self._around(axis, here, sweep)
-                    )
-                    rounds = 16 * (seed + 1) ** 2 if len(names) == 1 else 3 + sweep
-                    place, value, brackets[name] = line_search(
-                        score, place, name, axis, rounds, scan
-                    )
-                    if value is not None and value < 0 and (found := self.judge(self.exact(place))):
-                        return found
-            for digits in (3, 7):
+            return self._first(self._along(score, names[0], seed, condition.relation == ">"))
+        places = draw(self.region, 100 * len(names), seed + 2)
+        scored = [(x, p) for x, p in zip(score(places), places, strict=True) if x is not None]
+        scored.sort(key=lambda pair: pair[0])
+        for _, place in scored[:2] + scored[len(scored) // 8 :: max(1, len(scored) // 3)][:2]:
+            for sweep, name in product(range(4 + 4 * seed), names):
+                axis = self.region.by_name[name]
+                scan = around(axis, place[name]) + spread(axis) * (sweep == 0)
+                place, value, _ = line_search(score, place, name, axis, 3 + sweep, scan)
+                if value is not None and value < 0 and (found := self.judge(self.exact(place))):
+                    return found
+            for digits in (3, 7) * (condition.relation == ">"):
                 rounded = {
-                    n: simplest_between(x - abs(x) / 10**digits, x + abs(x) / 10**digits)
-                    if n in names and isinstance(self.region.by_name[n], Range)
-                    else x
-                    for n, x in place.items()
+                    name: simplest_between(x - abs(x) / 10**digits, x + abs(x) / 10**digits)
+                    for name, x in place.items()
+                    if name not in self._finite
                 }
-                if condition.relation == ">" and (found := self.judge(self.exact(rounded))):
+                if found := self.judge(self.exact(place | rounded)):
                     return found
         return None
 
-    def _nearby(self, name: str, here: fmpq) -> list[fmpq]:
-        scan = self._scans[name]
-        index = scan.index(here)
-        return scan[max(index - 1, 0) : index + 2]
-
-    def _around(self, axis: Axis, here: fmpq, sweep: int) -> list[fmpq]:
-        if not isinstance(axis, Range):
-            return spread(axis)
-        steps = [(abs(here) or fmpq(1)) / 10**k for k in (1, 2, 4, 7)]
-        near = [here + way * step for step in steps for way in (1, -1)]
-        near += [
-            end + (here - end) / k for end in ends_of(axis) if end is not None for k in (3, 100)
-        ]
-        near = [
-            fmpq(x.floor())
-            if axis.integer
-            else roundest_between(x, x + abs(x - here) / 50)
-            if x != here
-            else x
-            for x in near
-        ]
-        return [x for x in near if within(axis, x)] + (spread(axis) if sweep == 0 else [])
-
-    def _dips(self, score: Score, name: str) -> list[Place]:
-        places = [{**self._anywhere, name: x} for x in self._scans[name] if x.height_bits() < 400]
-        line = [(x, p) for x, p in zip(score(places), places, strict=True) if x is not None]
-        dips = [
-            pair
-            for i, pair in enumerate(line)
-            if all(pair[0] <= other for other, _ in line[max(i - 1, 0) : i + 2])
-            and pair[1][name].height_bits() < (140 if 0 < i < len(line) - 1 else 64)
-        ]
-        return [place for _, place in sorted(dips, key=lambda pair: pair[0])[:8]]
-
-
-def _indices(axis: Axis) -> list[int]:
-    count = axis.count or 1
-    return sorted({i * (count - 1) // 23 for i in range(24)})
-
-
-def _is_natural(tree: Expr) -> bool:
-    return tree.op == "num" and tree.value.q == 1 and tree.value >= 0
+    def _along(self, score: Score, name: str, seed: int, strict: bool) -> Iterable[Point]:
+        """The bottom of each dip in one variable: where it is below 0, or may be an exact tie."""
+        scan = [x for x in self._scans[name] if x.height_bits() < 140]
+        places = [self._anywhere | {name: x} for x in scan]
+        line = [(y, x) for y, x in zip(score(places), scan, strict=True) if y is not None]
+        windows = [(y, x, line[max(i - 1, 0) : i + 2]) for i, (y, x) in enumerate(line)]
+        dips = [(y, x, near) for y, x, near in windows if all(y <= other for other, _ in near)]
+        for _, x, near in sorted(dips, key=lambda dip: dip[0])[:8]:
+            start, axis = self._anywhere | {name: x}, self.region.by_name[name]
+            rounds = 16 * (seed + 1) ** 2 if len(near) == 3 or x.height_bits() < 64 else 0
+            place, value, bracket = line_search(
+                score, start, name, axis, rounds, [x for _, x in near]
+            )
+            if value is not None and value < 0:
+                yield self.exact(place)
+            for guess in closed_forms(*bracket) if strict and rounds else ():
+                yield self.exact(place) | {name: guess}

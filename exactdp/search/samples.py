@@ -174,7 +174,7 @@ def approximate(constant: Expr, bits: int = 100) -> fmpq:
 @lru_cache(maxsize=512)
 def ends_of(axis: Axis) -> tuple[fmpq | None, fmpq | None]:
     if not isinstance(axis, Range):
-        values = [approximate(axis.at(i)) for i in _some_indices(axis.count)]
+        values = [approximate(axis.at(i)) for i in some_indices(axis.count)]
         return min(values), max(values)
     return (
         None if axis.lo is None else approximate(axis.lo),
@@ -182,7 +182,7 @@ def ends_of(axis: Axis) -> tuple[fmpq | None, fmpq | None]:
     )
 
 
-def _some_indices(count: int) -> list[int]:
+def some_indices(count: int) -> list[int]:
     return sorted({i * (count - 1) // 23 for i in range(24)})
 
 
@@ -206,7 +206,7 @@ _DISTANCES = [*_SHARES, *(fmpq(*p) for p in ((7, 11), (13, 14), (9, 7), (13, 7),
 def spread(axis: Axis) -> list[fmpq]:
     """Values along an axis in order, crowded towards its ends."""
     if not isinstance(axis, Range):
-        return [approximate(axis.at(i)) for i in _some_indices(axis.count)]
+        return [approximate(axis.at(i)) for i in some_indices(axis.count)]
     lo, hi = ends_of(axis)
     values = [fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2)]
     if lo is not None and hi is not None:

@@ -76,8 +76,10 @@ def _abstracted(s: Situation, parts: list[Expr], cost: int = 0) -> Iterator[Plan
 
 
 def _is_call(tree: Expr) -> bool:
-    return bool(tree.free) and tree.op not in _ARITHMETIC and not (
-        tree.op == "pow" and tree.args[1].op == "num" and tree.args[1].value.q == 1
+    return (
+        bool(tree.free)
+        and tree.op not in _ARITHMETIC
+        and not (tree.op == "pow" and tree.args[1].op == "num" and tree.args[1].value.q == 1)
     )
 
 
@@ -89,7 +91,9 @@ def merged(s: Situation) -> Iterator[Plan]:
             tied = any(not c.expr.free.isdisjoint(part.free) for c in s.region.assumptions)
             if lost > 1 or (lost and _is_call(part) and not tied):
                 plans = list(_abstracted(s, [part]))
-                if plans and s.likely(plans[0].params["general"], s.relation, plans[0].params["region"]):
+                if plans and s.likely(
+                    plans[0].params["general"], s.relation, plans[0].params["region"]
+                ):
                     yield from plans
                     return
 
@@ -138,7 +142,8 @@ def chords(s: Situation) -> Iterator[Plan]:
 
     A factor that vanishes there then cancels, and what is left often has room to spare.
     """
-    if len(s.f.free) < 2:
+    factors = () if s.factored is None else s.factored.factors
+    if len(s.f.free) < 2 or any(len(s.batch.strict_signs(p.tree)) > 1 for p, _ in factors):
         return
     cancelled = {t for p in subtrees(s.f) if p.op == "add" and {ONE, -ONE} & set(p.args)
                  for arg in p.args for t in (arg, -arg, *arg.args[: arg.op == "neg"])}  # fmt: skip
@@ -177,10 +182,16 @@ def _chord(s: Situation, part: Expr) -> tuple[Range, Range]:
         raise Inapplicable("the slope is unbounded")
     tangent = simplify(slope(origin), Region(()))
     lo, hi = min(x or fmpq(0) for x in slopes), max(x or fmpq(0) for x in slopes)
-    lo = fmpq(0) if 0 < lo < fmpq(1, 100) else roundest_between(lo - fmpq(1, 100), lo - fmpq(1, 1000))
+    lo = (
+        fmpq(0)
+        if 0 < lo < fmpq(1, 100)
+        else roundest_between(lo - fmpq(1, 100), lo - fmpq(1, 1000))
+    )
     hi = roundest_between(hi + fmpq(1, 1000), hi + fmpq(1, 100))
     if tangent.op == "num":
-        lo, hi = (tangent.value if abs(end - tangent.value) <= fmpq(1, 50) else end for end in (lo, hi))
+        lo, hi = (
+            tangent.value if abs(end - tangent.value) <= fmpq(1, 50) else end for end in (lo, hi)
+        )
     if not lo < hi:
         lo, hi = lo - fmpq(1, 50), hi + fmpq(1, 50)
     return extent, Range(num(lo), num(hi), True, True)
@@ -188,7 +199,9 @@ def _chord(s: Situation, part: Expr) -> tuple[Range, Range]:
 
 def _with_chords(s: Situation, found: dict[Expr, tuple[Range, Range]]) -> Iterator[Plan]:
     new, lemmas, done = {}, dict[Condition, Plan | None](), dict[Expr, Expr]()
-    for (part, (extent, slopes)), name in zip(found.items(), _names(s, "s", len(found)), strict=True):
+    for (part, (extent, slopes)), name in zip(
+        found.items(), _names(s, "s", len(found)), strict=True
+    ):
         (u,) = part.args
         start, run, _ = _slope_of(part, replace(u, done))
         done[part] = var(name) * run if start is ZERO else start + var(name) * run

@@ -38,7 +38,11 @@ def same_function(s: Situation) -> Iterator[Plan]:
 def grouped(s: Situation) -> Iterator[Plan]:
     """Part the terms into two groups, each of which has the sign by itself."""
     terms = [term for term in terms_of(s.f) if not _is_zero(term)]
-    if not 3 <= len(terms) <= MAX_GROUPED_TERMS or len(s.f.free) < 2:
+    if (
+        not 3 <= len(terms) <= MAX_GROUPED_TERMS
+        or len(s.f.free) < 2
+        or s.relation not in (">", ">=")
+    ):
         return
     for size in range(len(terms) // 2, 0, -1):
         for chosen in combinations(range(len(terms)), size):

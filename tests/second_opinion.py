@@ -1,0 +1,170 @@
+"""Trees evaluated by mpmath, sharing no numerics with the kernel, and random trees to compare on."""
+
+import math
+import random
+
+import mpmath
+from flint import fmpq
+
+from exactdp.expression import to_tree
+from exactdp.kernel.expr import call, cases, node, num, var
+from exactdp.kernel.formula import expand
+
+DIGITS = 120
+FUNCTIONS = {
+    name: getattr(mpmath, name)
+    for name in [
+        "sqrt",
+        "exp",
+        "log",
+        "log1p",
+        "expm1",
+        "floor",
+        "ceil",
+        "sin",
+        "cos",
+        "atan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "erf",
+        "erfc",
+        "gamma",
+    ]
+} | {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "Phi": mpmath.ncdf,
+    "binomial": mpmath.binomial,
+    "gamma_upper": lambda a, x: mpmath.gammainc(a, x, regularized=True),
+    "gamma_lower": lambda a, x: mpmath.gammainc(a, 0, x, regularized=True),
+    "beta_lower": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
+    "neg": lambda x: -x,
+    "add": lambda *terms: mpmath.fsum(terms),
+    "mul": lambda *factors: mpmath.fprod(factors),
+    "div": lambda a, b: a / b,
+    "pow": lambda a, b: a**b,
+}
+
+
+class NoValue(Exception):
+    pass
+
+
+class NoOpinion(Exception):
+    """Too near a jump or a pole, or too large, for floating point to be believed."""
+
+
+def tree_of(text):
+    return expand(to_tree(text))
+
+
+def mpf(x):
+    if isinstance(x, fmpq):
+        return mpmath.mpf(int(x.p)) / int(x.q)
+    return mpmath.mpf(tuple(map(int, x.mid().man_exp())))
+
+
+def value(tree, point):
+    """Call inside mpmath.workdps(DIGITS). `point` maps names to rationals."""
+    op = tree.op
+    if op in ("num", "var"):
+        return mpf(tree.value if op == "num" else point[tree.value])
+    if op == "pi":
+        return +mpmath.pi
+    if op == "cases":
+        left, right = (value(side, point) for side in tree.args[0].args)
+        if abs(left - right) < 1e-60:
+            raise NoOpinion
+        return value(tree.args[1 if left < right else 2], point)
+    args = [value(arg, point) for arg in tree.args]
+    edge = {"div": -1, "log": 0, "sqrt": 0, "pow": 0}.get(op)
+    if edge is not None and tree.args[edge].op not in ("num", "var") and abs(args[edge]) < 1e-60:
+        raise NoOpinion
+    if op in ("floor", "ceil", "gamma") and abs(args[0] - mpmath.nint(args[0])) < 1e-60:
+        if tree.args[0].op not in ("num", "var"):
+            raise NoOpinion
+    if op == "log1p" and abs(args[0] + 1) < 1e-60:
+        raise NoOpinion
+    if op == "pow" and args[0] < 0 and tree.args[1].op not in ("num", "var"):
+        raise NoOpinion
+    try:
+        result = FUNCTIONS[op](*args)
+    except (ZeroDivisionError, ValueError):
+        raise NoValue from None
+    if isinstance(result, mpmath.mpc) or not mpmath.isfinite(result):
+        raise NoValue
+    if abs(result) > 1e12:
+        raise NoOpinion
+    return result
+
+
+SMOOTH = ("exp", "log", "sqrt", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf", "Phi", "expm1")
+ROUGH = ("abs", "floor", "ceil", "gamma", "erfc", "log1p")
+
+
+def random_tree(rng: random.Random, names, size, rough=True):
+    if size <= 1:
+        if rng.random() < 0.7:
+            return var(rng.choice(names))
+        return num(fmpq(rng.randint(-2, 4), rng.choice([1, 1, 2, 3])))
+    kind = rng.random()
+    if kind < 0.35:
+        functions = SMOOTH[:3] * 3 + SMOOTH + ROUGH * rough
+        return call(rng.choice(functions), random_tree(rng, names, size - 1, rough))
+    if kind < 0.47:
+        exponent = rng.choice([2, 2, 3, -1, -2, 0, fmpq(1, 2), fmpq(3, 2), fmpq(-1, 3)])
+        return random_tree(rng, names, size - 1, rough) ** exponent
+    split = rng.randint(1, size - 1)
+    a, b = (random_tree(rng, names, part, rough) for part in (split, size - split))
+    if rough and kind > 0.97:
+        return cases(a < b, a, b * b)
+    op = rng.choice(
+        ["add", "add", "sub", "sub", "mul", "mul", "div", "pow"] + ["min", "max"] * rough
+    )
+    return a - b if op == "sub" else node(op, a, b)
+
+
+RANGES = ["[0, 1]", "(0, 1)", "(0, oo)", "[-2, 3]", "(-oo, oo)", "[1, oo)", "(-1, 0]", "int [1, oo)",
+          "(-oo, 0)", "int [-3, 40]", "[1/3, 5/2)"]  # fmt: skip
+
+
+def random_member(rng, axis):
+    """A point of a range, often very near an end or at a simple number."""
+    lo, hi = (None if end is None else end.value for end in (axis.lo, axis.hi))
+    while True:
+        anchor = rng.choice([x for x in (lo, hi, fmpq(0), fmpq(1)) if x is not None])
+        reach = rng.choice([0, 1, 1, 1, 3, 3, 20, fmpq(1, 100), fmpq(1, 10**6)])
+        x = anchor + reach * fmpq(rng.randint(-60, 60), rng.choice([60, 59]))
+        x = fmpq(math.floor(x)) if axis.integer else x
+        above = lo is None or x > lo or (x == lo and not axis.lo_open)
+        if above and (hi is None or x < hi or (x == hi and not axis.hi_open)):
+            return x
+
+
+def counterexample(rng, region, condition, tries=150):
+    """A point of the region at which mpmath is sure that the condition fails or has no value."""
+    wrong_side = {">": (-1,), ">=": (-1,), "<": (1,), "<=": (1,), "==": (1, -1)}
+    with mpmath.workdps(DIGITS):
+        for _ in range(tries):
+            point = {name: random_member(rng, axis) for name, axis in region.axes}
+            try:
+                if not all(surely(c, point) for c in region.assumptions):
+                    continue
+            except (NoValue, NoOpinion):
+                continue
+            try:
+                found = value(condition.expr, point)
+            except NoValue:
+                return point
+            except NoOpinion:
+                continue
+            if any(side * found > 1e-50 for side in wrong_side.get(condition.relation, ())):
+                return point
+    return None
+
+
+def surely(condition, point):
+    side = 1 if ">" in condition.relation else -1 if "<" in condition.relation else 0
+    return side * value(condition.expr, point) > 1e-50
