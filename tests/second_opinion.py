@@ -1,4 +1,4 @@
-"""Trees evaluated by mpmath, sharing no numerics with the kernel, and random trees to compare on."""
+"""Trees evaluated by mpmath, which shares no numerics with the kernel, and random trees."""
 
 import math
 import random
@@ -82,9 +82,9 @@ def value(tree, point):
     edge = {"div": -1, "log": 0, "sqrt": 0, "pow": 0}.get(op)
     if edge is not None and tree.args[edge].op not in ("num", "var") and abs(args[edge]) < 1e-60:
         raise NoOpinion
-    if op in ("floor", "ceil", "gamma") and abs(args[0] - mpmath.nint(args[0])) < 1e-60:
-        if tree.args[0].op not in ("num", "var"):
-            raise NoOpinion
+    jumps = op in ("floor", "ceil", "gamma") and tree.args[0].op not in ("num", "var")
+    if jumps and abs(args[0] - mpmath.nint(args[0])) < 1e-60:
+        raise NoOpinion
     if op == "log1p" and abs(args[0] + 1) < 1e-60:
         raise NoOpinion
     if op == "pow" and args[0] < 0 and tree.args[1].op not in ("num", "var"):
@@ -126,8 +126,8 @@ def random_tree(rng: random.Random, names, size, rough=True):
     return a - b if op == "sub" else node(op, a, b)
 
 
-RANGES = ["[0, 1]", "(0, 1)", "(0, oo)", "[-2, 3]", "(-oo, oo)", "[1, oo)", "(-1, 0]", "int [1, oo)",
-          "(-oo, 0)", "int [-3, 40]", "[1/3, 5/2)"]  # fmt: skip
+RANGES = ["[0, 1]", "(0, 1)", "(0, oo)", "[-2, 3]", "(-oo, oo)", "[1, oo)", "(-1, 0]",
+          "int [1, oo)", "(-oo, 0)", "int [-3, 40]", "[1/3, 5/2)"]  # fmt: skip
 
 
 def random_member(rng, axis):

@@ -61,7 +61,7 @@ def is_empty(enclosure: Enclosure) -> bool:
 
 
 def shown_on_box(enclosure: Enclosure, condition: Condition, order: int) -> None:
-    """Raises Unproved unless a form of this order shows the condition, or that there is no point."""
+    """Raises Unproved unless a form of this order shows the condition, or there is no point."""
     if is_empty(enclosure):
         return
     tree, relation = oriented(condition)
@@ -109,7 +109,7 @@ class _Use:
             raise Inapplicable("this rule is for inequalities")
 
     def enclose(self, cuts: list[Any] | None = None) -> list[Goal]:
-        """`cuts` lists a tree of boxes depth first: [name, number] cuts one, an order closes one."""
+        """`cuts` lists boxes depth first: [name, number] cuts one, and an order closes one."""
         boxes, outer = [self.enclosure.box], self.enclosure
         for entry in cuts or [0]:
             spend()
@@ -289,7 +289,7 @@ class _Use:
     def _maps_into(
         self, region: Region, inverse: Mapping[str, Expr], carried: set[Condition]
     ) -> None:
-        """Each point here gives one of `region`. A variable that `inverse` omits keeps its value."""
+        """Each point here gives one of `region`. What `inverse` omits keeps its value."""
         if not inverse.keys() <= region.by_name.keys():
             raise Inapplicable("a value is given for a variable that has no range")
         for name, axis in region.axes:

@@ -12,6 +12,7 @@ from ..kernel.statement import Finding, Statement
 from ..syntax.text_printer import axes_text, condition_text, statement_text, to_text
 
 Part: TypeAlias = str | Expr | Condition | Region | Statement
+_RAW = ("monotone", "valley", "ends", "substitute")
 MAX_LINES = 2000
 MAX_SHOWN_SIZE = 3000
 
@@ -45,8 +46,13 @@ class _Narrator:
     def __init__(self) -> None:
         self._numbers: dict[Goal, int] = {}
 
-    def tell(self, goal: Goal, step: Step, depth: int, around: Region | None) -> Iterator[Line]:
+    def tell(
+        self, goal: Goal, step: Step, depth: int, around: Region | None, raw: bool = False
+    ) -> Iterator[Line]:
         goal = Goal(oriented(goal.condition), goal.region)
+        if raw and step.rule == "rewrite" and not step.lemmas:
+            # A derivative or a substitution, as the kernel forms it, is shown simplified.
+            (goal,), (step,) = subgoals(goal, step), step.children
         where: tuple[Part, ...] = (
             (" for ", goal.region) if goal.region != around and goal.region.axes else ()
         )
@@ -57,7 +63,7 @@ class _Narrator:
         yield Line(depth, (f"({number}) ", goal.condition, *where, ": ", *_reason(goal, step)))
         tasks = [(Goal(lemma, goal.region), proof) for lemma, proof in step.lemmas]
         for task, proof in [*zip(subgoals(goal, step), step.children, strict=True), *tasks]:
-            yield from self.tell(task, proof, depth + 1, goal.region)
+            yield from self.tell(task, proof, depth + 1, goal.region, step.rule in _RAW)
 
 
 def _reason(goal: Goal, step: Step) -> tuple[Part, ...]:
@@ -128,7 +134,10 @@ def _reason(goal: Goal, step: Step) -> tuple[Part, ...]:
 
 
 def _assignments(values: dict[str, Expr]) -> list[Part]:
-    return [part for name, x in values.items() for part in (", ", var(name), " = ", x)][1:]
+    parts: list[Part] = []
+    for name, value in values.items():
+        parts += [", ", var(name), " = ", value]
+    return parts[1:]
 
 
 def _enclosure_words(step: Step) -> str:

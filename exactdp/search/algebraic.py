@@ -1,14 +1,16 @@
 """Tactics that read a sign off an algebraic form."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flint import fmpq, fmpq_mpoly
 
 from ..kernel.conditions import Condition
 from ..kernel.expr import ZERO, Expr, difference, num
+from ..kernel.primitives import exp
 from ..kernel.ring import Generator, quotient, raised, total
 from .cutting import along
-from .forms import Polynomial, simplify
+from .forms import Polynomial, free_subtrees, simplify
 from .plans import Plan, Situation, cases, from_signs, rewrite
 from .samples import terms_of
 
@@ -99,7 +101,7 @@ def one_sided_logs(s: Situation) -> Iterator[Plan]:
     p = s.polynomial
     if p is not None:
         growing = [g for g, _ in p.degrees if g.base.op == "exp"]
-        towers = [g for g in growing if "log" in repr(g.base)]
+        towers = [g for g in growing if free_subtrees(g.base, "log")]
         if growing and (len(p.poly) == 2 or towers):
             yield from _logs(s, p, (towers or growing)[0], cost=0)
 
@@ -112,15 +114,20 @@ def logs(s: Situation) -> Iterator[Plan]:
     terms = terms_of(s.f)
     left = total([t for t in terms if t.op != "neg"])
     right = total([t.args[0] for t in terms if t.op == "neg"])
-    if len(terms) == 2 and ZERO not in (left, right) and _sign(s, left) == _sign(s, right) == 1:
+    if (
+        len(terms) == 2
+        and {left.op, right.op} != {"exp"}
+        and _sign(s, left) == _sign(s, right) == 1
+    ):
         yield _applied("log", left, right, cost=1)
     if (
         p is not None
-        and "log(log" not in repr(s.f)
+        and not any(free_subtrees(g.base.args[0], "log") for g, _ in p.degrees if g.base.args)
         and all(g.base.op == "log" and d == 1 for g, d in p.degrees)
         and p.poly.total_degree() == 1
     ):
-        yield _applied("exp", s.f, ZERO, cost=0)
+        power = rewrite(simplify(exp(s.f) - 1, s.region))
+        yield replace(_applied("exp", s.f, ZERO, cost=0), then=power)
 
 
 def _logs(s: Situation, p: Polynomial, generator: Generator, cost: int) -> Iterator[Plan]:
@@ -168,3 +175,8 @@ def _completed_square(s: Situation, p: Polynomial, generator: Generator) -> Iter
         square = Polynomial(p.algebra, 2 * a * generator.poly + b).tree ** 2
         lemmas = [Condition(lead, ">"), Condition(rest, s.relation)]
         yield from_signs((square + rest) / lead * fmpq(1, 4), dict.fromkeys(lemmas))
+
+
+def evidently(s: Situation) -> Iterator[Plan]:
+    """The factors settle it with nothing further to show."""
+    return (plan for plan in by_factors(s) if isinstance(plan.then, Plan) and not plan.then.lemmas)

@@ -146,7 +146,7 @@ def suspects(goal: Goal, boxes: int) -> list[dict[str, fmpq]]:
         heap: list[tuple[float, int, Box, dict[str, int], dict[str, float]]] = [
             (0, 0, outer.box, start, {})
         ]
-        places = []
+        places: list[dict[str, fmpq]] = []
         while heap and len(places) < boxes:
             _, _, box, counts, weights = heapq.heappop(heap)
             cuts = {name: cut_point(box[name], name in outer.integers) for name in names}

@@ -12,44 +12,14 @@ from ..kernel.expr import HALF, ONE, ZERO, Expr, difference, num, substitute, va
 from ..kernel.ring import product, raised
 from .assumptions import without
 from .forms import Polynomial, factorise, roots, simplify
+from .isolating import isolated, isolated_forms
 from .plans import Plan, Situation, cases, change, from_signs, rewrite, split
 from .rationals import roundest_between
 from .samples import ends_of
 
 MAX_ZERO_ORDER = 14
 MAX_STAGES = 3
-MAX_FORMS = 5
 Weight = tuple[int, int, int]
-
-
-def isolated_forms(s: Situation, name: str) -> list[tuple[Expr, Expr]]:
-    return [] if s.polynomial is None else _isolated(s, s.polynomial, name)
-
-
-def _isolated(s: Situation, p: Polynomial, name: str) -> list[tuple[Expr, Expr]]:
-    """Pairs (F, D) with p = F D and D > 0, where the derivative of F has a generator or term less."""
-    found = {}
-    moving = [g for g, _ in reversed(p.degrees) if name in g.base.free]
-    moving.sort(key=lambda g: (g.base.op == "var", g.base.op == "exp" or g.radicand is not None))
-    resting = [g for g, _ in p.degrees if name not in g.base.free and g.base.op != "var"]
-    for generator in moving + resting:
-        parts = p.parts(generator)
-        if generator.base.op == "exp":
-            divisors = [parts[k] * generator.poly**k for k in (min(parts), max(parts))]
-            divisors.append(generator.poly ** max(parts))
-        elif generator.base.op == "var":
-            divisors = [generator.poly ** max(parts)] if len(moving) > 1 else []
-        elif generator.radicand is not None:
-            divisors = [generator.poly * parts[max(parts)]]
-        else:
-            divisors = [parts[max(parts)]]
-        for divisor in divisors:
-            tree = p.factored(divisor)
-            signs = s.batch.strict_signs(tree)
-            if name in tree.free and len(signs) == 1:
-                divisor = divisor * signs.pop()
-                found[p.factored(divisor)] = p.collected(generator, divisor)
-    return [(form, divisor) for divisor, form in found.items()][:MAX_FORMS]
 
 
 def _weight(s: Situation, tree: Expr) -> Weight:
@@ -125,16 +95,19 @@ def _slope_plans(s: Situation, name: str, form: Expr, slope: Expr) -> Iterator[P
             for strict in (False, True)[: 1 + s.strict]:
                 yield Plan("monotone", {"variable": name, "side": side, "strict": strict})
         return
-    guesses = [ZERO, ONE, HALF, *(var(other) for other in sorted(form.free - {name}))]
-    for search in (lambda: guesses, lambda: roots(slope, name, s.region)):
-        for at in search():
-            outwards = difference(var(name), at)
-            if s.batch.strict_signs(outwards * slope) == {1} and s.likely(at, "defined"):
-                if all(s.likely(*c) for c in s.ranges[name].conditions(at)):
-                    yield Plan("valley", {"variable": name, "at": at})
-                elif form is s.f:
-                    yield cases(outwards)
-                return
+    for at in _lowest_points(s, name, slope):
+        outwards = difference(var(name), at)
+        if s.batch.strict_signs(outwards * slope) == {1} and s.likely(at, "defined"):
+            if all(s.likely(*c) for c in s.ranges[name].conditions(at)):
+                yield Plan("valley", {"variable": name, "at": at})
+            elif form is s.f:
+                yield cases(outwards)
+            return
+
+
+def _lowest_points(s: Situation, name: str, slope: Expr) -> Iterator[Expr]:
+    yield from (ZERO, ONE, HALF, *map(var, sorted(s.f.free - {name})))
+    yield from roots(slope, name, s.region)
 
 
 def tight_end(s: Situation) -> Iterator[Plan]:
@@ -222,4 +195,4 @@ def _changing_part(s: Situation, slope: Expr, name: str) -> list[tuple[Expr, Exp
     )
     if s.batch.strict_signs(steady) == {-1}:
         p, steady = Polynomial(p.algebra, -p.poly), -steady
-    return [(p.tree, steady), *((form, steady * d) for form, d in _isolated(s, p, name)[:1])]
+    return [(p.tree, steady), *((form, steady * d) for form, d in isolated(s, p, name)[:1])]

@@ -14,6 +14,7 @@ from ..kernel.expr import Expr, num, substitute, var
 from ..kernel.point import compare
 from .descent import closed_forms, dips
 from .forms import roots, simplify
+from .isolating import isolated_forms
 from .plans import Plan, Situation, cases, split
 from .rationals import roundest_between
 from .samples import ends_of
@@ -72,8 +73,6 @@ def at_ties(s: Situation) -> Iterator[Plan]:
 
 def near_ends(s: Situation) -> Iterator[Plan]:
     """Where bisection is stuck at an end, cut off a piece there on which f is monotone."""
-    from .calculus import isolated_forms
-
     for name in s.sweeping:
         order = sorted(range(len(s.batch.places)), key=lambda i: s.batch.places[i][name])
         values = [s.batch.places[i][name] for i in order]

@@ -1,9 +1,11 @@
-"""Settles a statement: by sweeping its points, or by searching for a witness and a proof in turn."""
+"""Settles a statement: sweeps its points, or searches for a witness and a proof in turn."""
 
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from typing import TypeVar
 
 from ..kernel.conditions import Condition, Inapplicable
@@ -36,11 +38,6 @@ ROUNDS = (
 )
 
 
-def is_searched(statement: Statement) -> bool:
-    count = statement.count
-    return count is None or (statement.scope == "range" and count > ALWAYS_SWEPT)
-
-
 def decide(
     statement: Statement,
     guidance: Guidance | None = None,
@@ -48,10 +45,10 @@ def decide(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Finding:
-    count = statement.count
-    if is_searched(statement):
+    points = statement.count
+    if points is None or (statement.scope == "range" and points > ALWAYS_SWEPT):
         finding = _Search(statement, guidance or Guidance(), effort).run()
-        if finding.status != "unknown" or count is None or count > SWEPT_AS_LAST_RESORT:
+        if finding.status != "unknown" or points is None or points > SWEPT_AS_LAST_RESORT:
             return finding
     from ..sweep import sweep
 
@@ -84,71 +81,54 @@ class _Search:
             return confirm(found)
         if self.refuter.member is None:
             self._refuse_if_empty()
-        refutations = 0
+        seeds = count()
         for depth, bisection, steps, refuting in ROUNDS:
-            self.prover.bisection_steps = int(
-                bisection * max(1, self.effort * (bisection > QUICK_BISECTION))
-            )
-            if self._prove_all(depth, steps * self.effort):
+            self.prover.bisection_steps = bisection * max(1, self.effort)
+            if all(self._settled(goal, depth, steps * self.effort) for goal in self.goals):
                 return self._proved()
             if refuting:
-                found = _within(
-                    refuting * self.effort, lambda seed=refutations: self.refuter.thoroughly(seed)
-                )
-                refutations += 1
-                if found:
+                search = partial(self.refuter.thoroughly, next(seeds))
+                if found := _within(refuting * self.effort, search):
                     return confirm(found)
             self._diagnose()
         return None
 
     def _refuse_if_empty(self) -> None:
         region = Region(self.statement.axes, self.statement.premises)
-        absurd = Goal(Condition(ZERO, ">"), region)
-        defined = self.goals[: len(region.assumptions)]
-        for goal in (*defined, absurd):
-            proof = _within(50_000, lambda goal=goal: self.prover.prove(goal, 1))
-            if proof is None or not _checks(goal, proof):
-                return
-        raise EmptyDomainError
+        goals = [*self.goals[: len(region.assumptions)], Goal(Condition(ZERO, ">"), region)]
+        if all(self._settled(goal, 1, 50_000) for goal in goals):
+            raise EmptyDomainError
 
-    def _prove_all(self, depth: int, steps: float) -> bool:
-        for goal in self.goals:
+    def _settled(self, goal: Goal, depth: int, steps: float) -> bool:
+        """A proof counts once the kernel has checked all of it. A wrong hint is then dropped."""
+        for hints in dict.fromkeys([self.hints if goal.relation != "defined" else (), ()]):
             if goal not in self.proofs:
-                hints = self.hints if goal.relation != "defined" else ()
-                for each in dict.fromkeys([hints, ()]):
-                    proof = _within(
-                        steps, lambda goal=goal, each=each: self._hinted(goal, each, depth)
-                    )
-                    if proof is not None and _checks(goal, proof):
+                proof = _within(steps, partial(self._hinted, hints, depth, goal))
+                if proof is not None:
+                    with suppress(CertificateError):
+                        check_proof(goal, proof)
                         self.proofs[goal] = proof
-                        break
-                else:
-                    return False
-        return True
+        return goal in self.proofs
 
-    def _hinted(self, goal: Goal, hints: tuple[Hint, ...], depth: int) -> Step | None:
+    def _hinted(self, hints: tuple[Hint, ...], depth: int, goal: Goal) -> Step | None:
         if not hints:
             return self.prover.prove(goal, depth)
+        rest = partial(self._hinted, hints[1:], depth)
         situation = Situation(self.prover, Goal(oriented(goal.condition), goal.region))
-
-        def then(task: Goal) -> Step | None:
-            return self._hinted(task, hints[1:], depth)
-
         for plan in hints[0].plans(situation):
-            if proof := self.prover.attempt(goal, replace(plan, search=then), depth):
+            if proof := self.prover.attempt(goal, replace(plan, search=rest), depth):
                 return proof
-        return then(goal)
+        return rest(goal)
 
     def _proved(self) -> Finding:
         if self.refuter.member is None:
-            _within(200_000, lambda: self.refuter.thoroughly(0))
+            _within(200_000, partial(self.refuter.thoroughly, 0))
         if self.refuter.member is None:
-            return Finding(
-                self.statement,
-                "unknown",
-                reason="the claim holds wherever the assumptions do, but no point where they do was "
-                "found\ntry: check that the assumptions can hold, and state them as ranges",
+            reason = (
+                "the claim holds wherever the assumptions do, but no such point was found\n"
+                "try: check that the assumptions can hold, and state them as ranges"
             )
+            return Finding(self.statement, "unknown", reason=reason)
         proofs = tuple(self.proofs[goal] for goal in self.goals)
         return Finding(self.statement, "proved", self.refuter.member, proofs=proofs)
 
@@ -177,15 +157,3 @@ class _Search:
 def timed_out(statement: Statement) -> Finding:
     reason = "the timeout passed\nleft: the whole domain\ntry: a longer timeout"
     return Finding(statement, "unknown", reason=reason)
-
-
-def _checks(goal: Goal, proof: Step) -> bool:
-    try:
-        check_proof(goal, proof)
-    except CertificateError:
-        import os
-
-        if os.environ.get("XD_DEBUG"):
-            raise
-        return False
-    return True

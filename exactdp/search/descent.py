@@ -62,7 +62,8 @@ def dips(tree: Expr, batch: Batch, name: str, axis: Range) -> list[tuple[fmpq, f
         return [x.mid() if x.is_finite() else None for x in Batch(places)(tree)]
 
     line = {place[name]: (place, x) for place, x in zip(batch.places, batch(tree), strict=True)}
-    order, found = sorted(line), []
+    order = sorted(line)
+    found: list[tuple[fmpq, fmpq]] = []
     for before, here, after in zip(order, order[1:], order[2:], strict=False):
         if line[here][1] < line[before][1] and line[here][1] < line[after][1] and len(found) < 3:
             *_, bracket = line_search(score, line[here][0], name, axis, 12, [before, after])

@@ -117,9 +117,10 @@ class Polynomial:
             if lo is not None and hi is not None and lo < hi:
                 # With u = (x - lo)/(hi - x), x is (lo + hi u)/(1 + u).
                 top, bottom, scale = lo + hi * g, 1 + g, (hi - lo) ** -degree
-            elif lo is not None or hi is not None:
-                top, bottom, scale = lo + g if lo is not None else hi - g, g**0, fmpq(1)
-                hi = hi if lo is None else None
+            elif lo is not None:
+                top, bottom, scale, hi = lo + g, g**0, fmpq(1), None
+            elif hi is not None:
+                top, bottom, scale = hi - g, g**0, fmpq(1)
             elif any(power % 2 for power in parts):
                 return None
             else:

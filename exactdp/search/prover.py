@@ -22,7 +22,7 @@ from . import (
     written,
 )
 from .bisection import MAX_CUTS_PER_VARIABLE, Outcome, Stuck, bisect
-from .plans import Known, Plan, Situation
+from .plans import Known, Plan, Situation, change
 from .samples import Batch, sampled
 
 Tactic = Callable[[Situation], Iterator[Plan]]
@@ -48,12 +48,14 @@ _ON_ANY: tuple[Tactic, ...] = (
     *_FINAL[:-1],
     assumptions.lemmas,
     assumptions.plain_multiples,
+    written.product_of_signs,
     written.same_function,
     written.grouped,
     assumptions.dropped,
     preparation.faces,
 )
 _ON_INEQUALITIES: tuple[Tactic, ...] = (
+    algebraic.evidently,
     substitutions.merged,
     substitutions.polynomial_shadow,
     discrete.jumps,
@@ -90,14 +92,15 @@ _ON_OTHERS: tuple[Tactic, ...] = (
 class Prover:
     def __init__(self, known: Sequence[Known] = ()) -> None:
         self.known = known
-        self.bisection_steps = QUICK_BISECTION
+        self.bisection_steps: float = QUICK_BISECTION
         self._batches: dict[Region, Batch] = {}
         self._situations: dict[Goal, Situation] = {}
         self._proofs: dict[Goal, Step] = {}
-        self._failed_at: dict[Goal, tuple[int, int]] = {}
+        self._failed_at: dict[Goal, tuple[int, float]] = {}
         self._bisected: dict[Goal, float] = {}
         self._boxes: dict[Goal, dict[str, Outcome]] = {}
         self._plausible: dict[Goal, bool] = {}
+        self._hard_won: dict[Condition, list[Region]] = {}
         self._open: set[Goal] = set()
 
     def batch(self, region: Region) -> Batch:
@@ -121,14 +124,28 @@ class Prover:
             return None
         self._open.add(goal)
         try:
-            proof = self._search(goal, depth)
+            proof = self._inherited(goal) or self._search(goal, depth)
         finally:
             self._open.remove(goal)
         if proof is None:
             self._failed_at[goal] = (depth, self.bisection_steps)
         else:
             self._proofs[goal] = proof
+            if proof.lemmas or proof.children or len(proof.params.get("cuts", ())) > 20:
+                self._hard_won.setdefault(goal.condition, []).append(goal.region)
         return proof
+
+    def _inherited(self, goal: Goal) -> Step | None:
+        """The proof of the same condition on a larger region."""
+        for region in self._hard_won.get(goal.condition, [])[:4]:
+            fewer = set(region.assumptions) <= set(goal.region.assumptions)
+            if fewer and region.by_name.keys() <= goal.region.by_name.keys():
+                proof = self._proofs[Goal(goal.condition, region)]
+                step = Step("substitute", change(region).params, children=(proof,))
+                with suppress(Unproved, Inapplicable, Empty):
+                    subgoals(goal, step)
+                    return step
+        return None
 
     def _search(self, goal: Goal, depth: int) -> Step | None:
         spend(10)

@@ -97,7 +97,7 @@ class Refuter:
         for smaller, name, value in islice(landmarks.walls(self.statement), 2 + 4 * seed):
             inner = Refuter(smaller)
             found = inner.quickly() or (inner.thoroughly(0) if len(smaller.axes) < 3 else None)
-            for point in filter(None, (found and found.point, inner.member)):
+            for point in filter(None, (found.point if found else None, inner.member)):
                 whole = landmarks.completed(point, name, value)
                 if whole is not None and (found := self.judge(whole)):
                     return found

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, reduce
+from itertools import combinations
 from operator import add, mul
 
 from flint import arb, fmpq
@@ -121,7 +122,7 @@ class Batch:
         for place in missing[:2] + missing[len(missing) // 2 :][:1]:
             with precision(self.bits), suppress(Undecided, LimitError, OutOfSteps), budget(2000):
                 try:
-                    Evaluator({name: num(place[name]) for name in tree.free})(tree)
+                    Evaluator({name: num(place[name]) for name in tree.free}, exact=True)(tree)
                 except UndefinedError:
                     return True
         return False
@@ -195,11 +196,10 @@ def within(axis: Range, x: fmpq) -> bool:
     )
 
 
-_SHARES = [
-    fmpq(*pair) for pair in ((1, 2**26), (1, 2**13), (1, 200), (1, 29), (1, 9), (4, 17), (5, 13))
-]
-_DISTANCES = [*_SHARES, *(fmpq(*p) for p in ((7, 11), (13, 14), (9, 7), (13, 7), (19, 7), (30, 7), (50, 7),
-              (13, 1), (37, 1), (150, 1), (2000, 1), (2**19, 1)))]  # fmt: skip
+_SMALL = "1/67108864 1/8192 1/200 1/29 1/9 4/17 5/13"
+_SHARES = list(map(fmpq, _SMALL.split()))
+_MODEST = "7/11 13/14 9/7 13/7 19/7 30/7 50/7 13 37 150 2000 524288"
+_DISTANCES = [*_SHARES, *map(fmpq, _MODEST.split())]
 
 
 @lru_cache(maxsize=512)
@@ -247,7 +247,11 @@ def draw(region: Region, count: int, seed: int = 0) -> list[Place]:
     for name, column in columns.items():
         picks[name] = (column * (count // len(column) + 1))[:count]
         picks[name] = sorted(picks[name], key=lambda _: rng.random())
-    return [{name: picks[name][i] for name in columns} for i in range(count)]
+    places = [{name: picks[name][i] for name in columns} for i in range(count)]
+    for place, (first, second) in zip(places, combinations(columns, 2), strict=False):
+        shared = [x for x in columns[first] if x in columns[second]]
+        place.update(dict.fromkeys((first, second), shared[len(shared) // 2]) if shared else {})
+    return places
 
 
 def sampled(region: Region) -> Batch:

@@ -143,7 +143,8 @@ def chords(s: Situation) -> Iterator[Plan]:
     A factor that vanishes there then cancels, and what is left often has room to spare.
     """
     factors = () if s.factored is None else s.factored.factors
-    if len(s.f.free) < 2 or any(len(s.batch.strict_signs(p.tree)) > 1 for p, _ in factors):
+    doubtful = [p for p, _ in factors if not (s.evident(p.tree, ">") or s.evident(p.tree, "<"))]
+    if len(s.f.free) < 2 or len(doubtful) > 1:
         return
     cancelled = {t for p in subtrees(s.f) if p.op == "add" and {ONE, -ONE} & set(p.args)
                  for arg in p.args for t in (arg, -arg, *arg.args[: arg.op == "neg"])}  # fmt: skip

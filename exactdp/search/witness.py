@@ -13,8 +13,7 @@ from .rationals import complexity, decimal_unit, roundest_between, simplest_betw
 from .samples import approximate, ends_of, within
 
 _STEPS = 40_000
-_SIMPLE = [fmpq(*pair) for pair in ((0, 1), (1, 1), (2, 1), (-1, 1), (3, 1), (1, 2), (-2, 1), (4, 1), (5, 1), (-1, 2),
-           (1, 3), (2, 3), (3, 2), (1, 4), (3, 4), (10, 1), (1, 10))]  # fmt: skip
+_SIMPLE = "0 1 2 -1 3 1/2 -2 4 5 -1/2 1/3 2/3 3/2 1/4 3/4 10 1/10"
 
 
 def simple_values(axis: Axis) -> list[Expr]:
@@ -27,7 +26,7 @@ def simple_values(axis: Axis) -> list[Expr]:
         for end, is_open in ((axis.lo, axis.lo_open), (axis.hi, axis.hi_open))
         if end and not is_open
     ]
-    inner = list(_SIMPLE)
+    inner = list(map(fmpq, _SIMPLE.split()))
     if lo is not None and hi is not None and lo < hi:
         inner.append(roundest_between(lo + (hi - lo) / 4, hi - (hi - lo) / 4))
     inner += [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ..kernel.conditions import Condition
+from ..kernel.conditions import MIRROR, Condition
 from ..kernel.expr import ZERO, Expr, difference
 from ..kernel.primitives import PRIMITIVES
 from ..kernel.ring import product, total
@@ -55,3 +55,18 @@ def grouped(s: Situation) -> Iterator[Plan]:
                 lemmas = [Condition(g, ">" if g is strict else ">=") for g in groups]
                 yield from_signs(total(groups), dict.fromkeys(lemmas))
                 return
+
+
+def product_of_signs(s: Situation) -> Iterator[Plan]:
+    """A product or a quotient whose factors each keep one sign."""
+    factors, pending = [], [s.f]
+    while pending:
+        part = pending.pop()
+        if part.op in ("mul", "div", "neg"):
+            pending += part.args
+        else:
+            factors.append(part)
+    signs = {factor: s.batch.strict_signs(factor) for factor in factors}
+    if len(factors) > 1 and s.relation in (">", ">=") and all(len(x) == 1 for x in signs.values()):
+        wanted = [Condition(x, s.relation if 1 in signs[x] else MIRROR[s.relation]) for x in signs]
+        yield Plan("enclose", lemmas=dict.fromkeys(c for c in wanted if not s.evident(*c)))

@@ -13,8 +13,9 @@ import exactdp as xd
 from exactdp.formulas import FORMULAS
 from exactdp.kernel.formula import ARITY
 
-NUMBERS = ["0", "1", "-1", "2", "1/2", "x", "x", "pi", "e", "1e400", "1e-400", "9^9^9", "10^10", "1e-99999999999",
-           "0.1", "(1 - x)", "[1, 2]", "exp(10^11)", "erfc(10^6)", "(sqrt(2)^2 - 2)"]  # fmt: skip
+NUMBERS = ["0", "1", "-1", "2", "1/2", "x", "x", "pi", "e", "1e400", "1e-400", "9^9^9", "10^10",
+           "1e-99999999999", "0.1",
+           "(1 - x)", "[1, 2]", "exp(10^11)", "erfc(10^6)", "(sqrt(2)^2 - 2)"]  # fmt: skip
 NOISE = [*"()[]{}|,.!^*/+-<>=\\'\"ε≤²√∞ \0\ud800", "oo", "int", "grid(", "sum(", "cases(", "1e"]
 RANGES = ["[0, 1]", "(0, oo)", "int [0, oo)", "{0, 1}", "grid(0, 1, 5)", "loggrid(1e-9, 1, 4)"]
 JUNK = [
