@@ -25,7 +25,8 @@ from .collect import blaming
 from .results import Result, Unfinished
 from .rows import Row
 
-_SECONDS_ALONE = 1.0  # a shorter audit would spend more on starting workers than it gains
+# A short audit would spend more on starting workers than it gains.
+_ROWS_ALONE, _SECONDS_ALONE = 50, 1.0
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,9 @@ def run_rows(
     run = _Run(rows, checked_timeout(timeout), workers)
     with progress(len(run.rows), "row") as advance:
         try:
-            tasks, start = run.tasks(), time.monotonic()
-            while (
-                workers is None and executor is None and time.monotonic() < start + _SECONDS_ALONE
-            ):
-                if (jobs := next(tasks, None)) is None:
-                    break
+            tasks, until = run.tasks(), time.monotonic() + _SECONDS_ALONE
+            alone = workers is None and executor is None and len(run.rows) <= _ROWS_ALONE
+            while alone and time.monotonic() < until and (jobs := next(tasks, None)):
                 advance(run.receive(jobs, _check_all(jobs)))
             with run_tasks(_check_all, tasks, workers, executor) as finished:
                 for jobs, answers in finished:

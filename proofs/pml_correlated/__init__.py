@@ -4,7 +4,9 @@ step of the proof of Theorem 3.1, that P(y | 1) <= P(y | 0), is true but needs a
 than the one printed, which is given below.
 
 Logarithms are natural. The results that the paper quotes about all channels (Section 2) are
-checked for every prior and channel on a secret of two values, and on exact larger examples.
+checked on a secret of two values, with the prior and the channel as variables, and on exact larger
+examples. In those rows the secret is 0 with probability p, the outcome has probability a or b
+given the secret, and a second channel has s or t.
 """
 
 PAPER = "Evaluating Differential Privacy on Correlated Datasets Using Pointwise Maximal Leakage"

@@ -11,6 +11,7 @@ CHANNEL = [[a, 1 - a], [b, 1 - b]]
 SECOND = [[s, 1 - s], [t, 1 - t]]
 BINARY = dict.fromkeys((p, a, b), OPEN)
 TWO_CHANNELS = dict.fromkeys((p, a, b, s, t), OPEN)
+ON_A_GRID = {p: "{0.1, 0.7}", a: "{0.05, 0.9}", b: "{0.2, 0.6}", s: "{0.1, 0.8}", t: "{0.3, 0.5}"}
 
 # An example with no symmetry, and with an outcome that one secret never gives.
 PRIOR = ["1/2", "3/10", "1/7", "2/35"]

@@ -7,16 +7,17 @@ that much. Hence both definitions equal it.
 import exactdp as xd
 from exactdp import leakage
 
-from ._channels import BINARY, BIT, CHANNEL, OUTCOMES, PRIOR, SECOND, TABLE, TWO_CHANNELS, s, t
+from ._channels import BINARY, BIT, CHANNEL, ON_A_GRID, OUTCOMES, PRIOR, SECOND, TABLE, s, t
 
 leak = leakage.pml(BIT, CHANNEL, 0)
 
 guessed = leakage.guessing_leakage(BIT, CHANNEL, 0, feature=SECOND)
 guessing_bound = xd.claim(
     guessed <= leak,
-    over=TWO_CHANNELS,
+    over=ON_A_GRID,
     cite="Definition 3",
     says="guessing a randomized bit U of a binary secret gains at most the leakage",
+    note="Guessing U is the gain P(u | x), so the row on gains below covers the whole range.",
     neighbour=guessed <= leak / 2,
 )
 

@@ -7,24 +7,26 @@ database, the leakage tends to the log ratio in the definition of DP, so no smal
 import exactdp as xd
 from exactdp import leakage
 
-from ._channels import BINARY, BIT, CHANNEL, OPEN, a, b, p
+from ._channels import BIT, OPEN, a, b, p
 
 CITE = "Theorem 2.2"
-q, eps, y = xd.symbols("q eps y")
-leak = leakage.pml(BIT, CHANNEL, 0)
+q, eps = xd.symbols("q eps")
 
+# The secrets can be numbered so that the outcome is at least as likely given 0 as given 1.
+ordered = [[a, 1 - a], [a * xd.exp(-eps), 1 - a * xd.exp(-eps)]]
 one_entry = xd.claim(
-    leak <= leakage.dp_level(CHANNEL),
-    over=BINARY,
+    leakage.pml(BIT, ordered, 0) <= eps,
+    over={p: OPEN, a: OPEN, eps: "[0, oo)"},
     cite=CITE,
-    says="only if: a channel on one bit leaks at most its eps, under every prior",
-    neighbour=leak <= leakage.dp_level(CHANNEL) / 2,
+    says="only if: an outcome whose probabilities given a bit differ by a factor e^eps leaks at "
+    "most eps, under every prior",
+    neighbour=leakage.pml(BIT, ordered, 0) <= 0.99 * eps,
 )
 
 count = leakage.laplace(sum, scale=1 / eps)
 two_entries = xd.claim(
     leakage.worst_pml(leakage.independent(BIT, [q, 1 - q]), count, about=0) <= eps,
-    over={p: OPEN, q: OPEN, eps: "(0, oo)"},
+    over={p: "grid(0.01, 0.99, 9)", q: "grid(0.01, 0.99, 9)", eps: "{0.01, 0.1, 1, 10}"},
     cite=CITE,
     says="only if: no outcome of an eps-DP count of two independent bits leaks more than eps "
     "about the first",

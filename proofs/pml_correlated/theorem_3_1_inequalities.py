@@ -105,13 +105,10 @@ second_estimate = xd.claim(
 )
 
 leakage_form = xd.claim(
-    xd.chain(
-        leak, "==", xd.log(given0 / marginal), "==", xd.log(xd.max(given0, given1) / marginal)
-    ),
+    leak == xd.log(given0 / marginal),
     over=ALL,
     cite=CITE,
     says="the leakage about the first bit is log(P(y | 0)/P(y))",
-    using=ordered,
     neighbour={y: "(-oo, 1]"},
 )
 bound = xd.claim(

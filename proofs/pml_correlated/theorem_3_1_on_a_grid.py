@@ -1,7 +1,7 @@
 """Theorem 3.1: the same inequalities, point by point.
 
-These rows take another route through the program than the proofs above: every point is
-evaluated in interval arithmetic, with no algebra.
+These rows take another route through the program than the proofs above: the grid is
+swept in interval arithmetic, and no proof is searched for.
 """
 
 import exactdp as xd

@@ -33,23 +33,35 @@ polynomial = xd.claim(
 )
 
 target = xd.log(4) - 0.01
-for name, what, value, least in (
-    ("leakage", "the leakage", xd.correlated_pml(n, "1/4", 1 / n**2, "1/10", 0), 356),
-    ("bound", "the lower bound", xd.correlated_pml_bound(n, "1/4", 1 / n**2, "1/10"), 359),
-):
-    xd.claim(
-        value <= target,
-        over={n: f"int [2, {least - 1}]"},
-        id=f"theorem_3_1_remark.{name}_before",
-        cite=CITE,
-        says=f"with eta = 1/n^2, {what} is not within 1/100 of log 4 before n = {least}",
-        neighbour={n: f"int [2, {least}]"},
-    )
-    xd.claim(
-        value > target,
-        over={n: f"int [{least}, oo)"},
-        id=f"theorem_3_1_remark.{name}_after",
-        cite=CITE,
-        says=f"with eta = 1/n^2, {what} is within 1/100 of log 4 from n = {least} on",
-        neighbour={n: f"int [{least - 1}, oo)"},
-    )
+leak = xd.correlated_pml(n, "1/4", 1 / n**2, "1/10", 0)
+bound = xd.correlated_pml_bound(n, "1/4", 1 / n**2, "1/10")
+
+leakage_before = xd.claim(
+    leak <= target,
+    over={n: "int [2, 355]"},
+    cite=CITE,
+    says="with eta = 1/n^2, the leakage is not within 1/100 of log 4 before n = 356",
+    neighbour={n: "int [2, 356]"},
+)
+leakage_after = xd.claim(
+    leak > target,
+    over={n: "int [356, 358]"},
+    cite=CITE,
+    says="it is from n = 356 on",
+    note="For larger n the lower bound shows it, in the last row.",
+    neighbour={n: "int [355, 358]"},
+)
+bound_before = xd.claim(
+    bound <= target,
+    over={n: "int [2, 358]"},
+    cite=CITE,
+    says="the lower bound is not within 1/100 of log 4 before n = 359",
+    neighbour={n: "int [2, 359]"},
+)
+bound_after = xd.claim(
+    bound > target,
+    over={n: "int [359, oo)"},
+    cite=CITE,
+    says="it is from n = 359 on",
+    neighbour={n: "int [358, oo)"},
+)
