@@ -144,6 +144,7 @@ def prove(case, workers=1, use_blocks=True):
 
 def in_floats(case):
     """Plain floats at their best: in chunks that fit the cache, with broadcasting."""
+    np.empty(1 << 21)  # the same help to glibc's allocator that a scan gives itself
     *outer, rows, columns = (np.linspace(*axis) for axis in case.axes.values())
     height, width = max(1, 2**15 // len(columns)), 2**15
     for fixed in zip(*outer, strict=True) if outer else [()]:
@@ -169,6 +170,14 @@ def whole_grids():
     heading("Growth", "large", "small")
     large = seconds(lambda: prove(HOEFFDING.resized(10**5, 10**5)))
     compare("Hoeffding, 10^10 and 10^8 points", large, ours["Hoeffding"], most=20)
+
+
+def replay():
+    case = HOEFFDING.resized(1000, 1000)
+    certificate = xd.check(case.claim, case.over).certificate
+    heading("Replay in Arb", "verify", "check")
+    replayed = seconds(lambda: xd.verify(certificate), 1)
+    compare("Hoeffding, 10^6 points", replayed, seconds(lambda: prove(case)))
 
 
 def point_by_point():
@@ -259,7 +268,7 @@ def main():
     print(f"{platform.system()} {platform.machine()}, {worker_count()} cores, ", end="")
     print(f"Python {platform.python_version()}, {libraries}")
     print(f"load average at the start: {os.getloadavg()[0]:.1f}")
-    for part in (whole_grids, evaluations, point_by_point, processes, start_up):
+    for part in (whole_grids, evaluations, point_by_point, replay, processes, start_up):
         part()
     return 1 if missed else 0
 
