@@ -41,7 +41,21 @@ class SignedRing(Ring):
             for known, allowed in self._facts():
                 if known == poly:
                     signs &= allowed
-        return signs
+        return signs & self._between_ends(poly, 3) if {-1, 1} <= signs else signs
+
+    def _between_ends(self, poly: fmpq_mpoly, depth: int) -> frozenset[int]:
+        """A polynomial of degree 1 in a variable lies between its values at the two ends."""
+        for generator, degree in self.powers(poly.degrees()) if depth and len(poly) < 40 else ():
+            if degree == generator.degree == 1 and generator.base.op == "var":
+                extent = self.enclosure.box[generator.base.value]
+                if isinstance(extent.lo, fmpq) and isinstance(extent.hi, fmpq):
+                    slope, start = divmod(poly, generator.poly)
+                    found: frozenset[int] = frozenset()
+                    for end in (start + slope * extent.lo, start + slope * extent.hi):
+                        signs = self._enclosed_signs(self.poly_tree(end))
+                        found |= self._between_ends(end, depth - 1) if {-1, 1} <= signs else signs
+                    return ANY_SIGN if {-1, 1} <= found else found
+        return ANY_SIGN
 
     def _facts(self) -> list[tuple[fmpq_mpoly, frozenset[int]]]:
         """What each fact says about its one factor of unknown sign."""

@@ -85,8 +85,9 @@ def squared(s: Situation) -> Iterator[Plan]:
     if p is None:
         return
     algebraic = all(g.radicand is not None or g.base.op == "var" for g, _ in p.degrees)
-    for generator, _ in reversed(p.degrees):
-        if generator.radicand is not None and generator.degree == 2:
+    for generator, degree in reversed(p.degrees):
+        # The root of a lone variable is no obstacle, unless an assumption has the variable itself.
+        if (degree, generator.degree) == (1, 2) and (generator.radicand or s.region.assumptions):
             left, right, *signs = _two_sides(s, p, p.parts(generator)[1] * generator.poly)
             if signs[0] == 1 and s.likely(left**2 - right**2, s.relation):
                 yield _applied("square", left, right, cost=1 - algebraic)
@@ -180,3 +181,8 @@ def _completed_square(s: Situation, p: Polynomial, generator: Generator) -> Iter
 def evidently(s: Situation) -> Iterator[Plan]:
     """The factors settle it with nothing further to show."""
     return (plan for plan in by_factors(s) if isinstance(plan.then, Plan) and not plan.then.lemmas)
+
+
+def roots_removed(s: Situation) -> Iterator[Plan]:
+    """Under assumptions, which are seldom written with roots, squaring comes early."""
+    return (plan for plan in squared(s) if not plan.cost) if s.region.assumptions else iter(())

@@ -1,18 +1,21 @@
 """Tactics that use, solve or drop assumptions, and that apply the user's lemmas."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from flint import fmpq
 
 from ..kernel.algebra import Algebra
 from ..kernel.axes import Range
-from ..kernel.conditions import Condition
+from ..kernel.conditions import Condition, Inapplicable
+from ..kernel.derivative import derivative
 from ..kernel.expr import ONE, ZERO, Expr, difference, num, substitute, subtrees, var
 from ..kernel.proof import Region
 from ..kernel.rules import oriented
 from .cutting import cuts_at_roots
 from .forms import Polynomial, in_algebra, roots, simplify
 from .plans import Known, Plan, Situation, cases, change, from_signs
+from .substitutions import range_of
 
 # The relations of h and of m h for which it is enough that m stands as m h should.
 _CARRIED = {(">", ">"), (">", ">="), (">=", ">="), (">", "!="), ("!=", "!=")}
@@ -155,10 +158,26 @@ def solved(s: Situation) -> Iterator[Plan]:
             return
         others = frozenset().union(*(c.expr.free for c in s.region.assumptions if c != assumption))
         names = [n for n, axis in s.region.axes if n in tree.free and isinstance(axis, Range)]
-        for name in sorted(names, key=lambda n: n in others):
+        for name in sorted(names, key=lambda n: (n in others, not is_linear(tree, n))):
             for root in roots(tree, name, s.region)[:2]:
                 if root.free or relation == "==":
                     yield from _bounded_by(s, assumption, name, root)
+            if is_linear(tree, name) and relation != "==" and len(tree.free) > 1:
+                yield from _as_variable(s, assumption, name)
+
+
+def is_linear(tree: Expr, name: str) -> bool:
+    with suppress(Inapplicable):
+        return name not in derivative(tree, name).free
+    return False
+
+
+def _as_variable(s: Situation, assumption: Condition, name: str) -> Iterator[Plan]:
+    """The assumed expression itself takes a variable's place."""
+    u = s.fresh("u")
+    wider = without(s.region, assumption).with_axis(u, range_of(s, assumption.expr))
+    for value in roots(assumption.expr - var(u), name, wider)[:1]:
+        yield change(wider.fixing(name, value), {name: value}, {u: assumption.expr})
 
 
 def _bounded_by(s: Situation, assumption: Condition, name: str, root: Expr) -> Iterator[Plan]:

@@ -10,7 +10,7 @@ from ..kernel.conditions import Condition, Inapplicable
 from ..kernel.derivative import derivative
 from ..kernel.expr import HALF, ONE, ZERO, Expr, difference, num, substitute, var
 from ..kernel.ring import product, raised
-from .assumptions import without
+from .assumptions import is_linear, without
 from .forms import Polynomial, factorise, roots, simplify
 from .isolating import isolated, isolated_forms
 from .plans import Plan, Situation, cases, change, from_signs, rewrite, split
@@ -39,7 +39,10 @@ def monotone(s: Situation) -> Iterator[Plan]:
 
 def from_walls(s: Situation) -> Iterator[Plan]:
     """Follow the slope away from an assumption."""
-    return _by_slope(s, [name for name in s.ranges if name not in s.sweeping])
+    names = [name for name in s.ranges if name not in s.sweeping]
+    return _by_slope(
+        s, [n for n in names if all(is_linear(c.expr, n) for c in s.region.assumptions)]
+    )
 
 
 def _by_slope(s: Situation, names: list[str]) -> Iterator[Plan]:

@@ -23,19 +23,22 @@ _OFFSETS = [way * fmpq(1, 10**k) for k in (1, 3, 7, 14, 28) for way in (1, -1)]
 _INWARDS = fmpq(1, 10**30)
 
 
-def obligations(statement: Statement) -> list[Condition]:
+def _needs(tree: Expr) -> list[Condition]:
     """What being defined asks for, roughly."""
     found: list[Condition] = []
-    for link in (*statement.premises, *statement.claim.links):
-        for part in subtrees(link.expr):
-            if part.op == "div" or (part.op == "pow" and not _is_natural(part.args[1])):
-                found.append(Condition(part.args[part.op == "div"], "!="))
-            elif part.op == "require":
-                found.append(condition_of(part.args[0]))
-            elif part.op in PRIMITIVES:
-                found += PRIMITIVES[part.op].conditions(part.args)
-    names = dict(statement.axes).keys()
-    return [c for c in dict.fromkeys(found) if c.expr.free and c.expr.free <= names]
+    for part in subtrees(tree):
+        if part.op == "div" or (part.op == "pow" and not _is_natural(part.args[1])):
+            found.append(Condition(part.args[part.op == "div"], "!="))
+        elif part.op == "require":
+            found.append(condition_of(part.args[0]))
+        elif part.op in PRIMITIVES:
+            found += PRIMITIVES[part.op].conditions(part.args)
+    return [c for c in found if c.expr.free and c.expr.free <= tree.free]
+
+
+def obligations(statement: Statement) -> list[Condition]:
+    links = (*statement.premises, *statement.claim.links)
+    return list(dict.fromkeys(need for link in links for need in _needs(link.expr)))
 
 
 def _is_natural(tree: Expr) -> bool:
@@ -105,7 +108,9 @@ def walls(statement: Statement) -> Iterator[tuple[Statement, str, Expr]]:
             for root in roots(premise.expr, name, box)[:2]:
                 exact = premise.relation in ("<=", ">=", "==")
                 for value in [root] if exact else [root + _INWARDS, root - _INWARDS]:
-                    kept = [c for c in statement.premises if c != premise or not exact]
+                    kept = _needs(root) + [
+                        c for c in statement.premises if c != premise or not exact
+                    ]
                     kept += [
                         c for c in box.range_of(name).conditions(value) if c.relation in RELATIONS
                     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from ..kernel.axes import Range, interval
 from ..kernel.conditions import Condition, Inapplicable, condition_of
@@ -101,26 +102,59 @@ def first_piece(tree: Expr) -> Expr | None:
     return None
 
 
+def _test_of(part: Expr) -> Condition:
+    if part.op == "cases":
+        return condition_of(part.args[0])
+    return Condition(part.args[0] if part.op == "abs" else difference(*part.args), ">=")
+
+
+def _options(part: Expr) -> list[tuple[Condition, Expr]]:
+    """Each branch of a choice, with a condition under which the choice equals it."""
+    test = _test_of(part)
+    if part.op == "cases":
+        return [(test, part.args[1]), (test.negated(), part.args[2])] * (test.relation != "integer")
+    branches = (part.args[0], -part.args[0]) if part.op == "abs" else part.args
+    return list(
+        zip(
+            (test, Condition(test.expr, "<=")),
+            branches[:: -1 if part.op == "min" else 1],
+            strict=True,
+        )
+    )
+
+
+def _undecided(s: Situation, tree: Expr, ops: tuple[str, ...]) -> Iterator[Condition]:
+    """The tests that are not evident, along the branches that evidently are taken."""
+    pending, seen = [tree], {tree}
+    while pending:
+        part = pending.pop()
+        below = [] if part.op == "sum" else list(part.args)
+        if part.op in ops:
+            taken = [branch for condition, branch in _options(part) if s.evident(*condition)]
+            if not taken:
+                yield from _undecided(s, _test_of(part).expr, _PIECEWISE)
+                yield _test_of(part)
+            below = taken[:1] if part.op == "cases" else below
+        pending += [arg for arg in below if arg not in seen]
+        seen.update(below)
+
+
 def pieces(s: Situation) -> Iterator[Plan]:
     part = first_piece(s.f)
     if part is None:
         return
-    if part.op == "cases":
-        test, branches = condition_of(part.args[0]), part.args[1:]
-    elif part.op == "abs":
-        test, branches = Condition(part.args[0], ">="), (part.args[0], -part.args[0])
+    if s.relation == "defined":  # a rewrite would need this very goal
+        tests = _undecided(s, s.f, ("cases",))
     else:
-        test = Condition(difference(*part.args), ">=")
-        branches = part.args if part.op == "max" else part.args[::-1]
-    if test.relation == "integer":
-        return
-    otherwise = test.negated() if part.op == "cases" else Condition(test.expr, "<=")
-    options = list(zip((test, otherwise), branches, strict=True))
-    for condition, branch in options:
-        if s.evident(*condition):
-            yield rewrite(replace(s.f, {part: branch}))
-            return
-    for condition, branch in options:
-        if s.likely(*condition):
-            yield rewrite(replace(s.f, {part: branch}), None, condition)
-    yield from along(s, test.expr, test.relation)
+        others = {
+            whole: whole for whole in free_subtrees(s.f, "cases")
+        }  # the algebra cannot see in
+        plans = {c: replace(s.f, others | {part: branch}) for c, branch in _options(part)}
+        for condition, form in plans.items():
+            if s.evident(*condition):
+                yield rewrite(form)
+                return
+        yield from (rewrite(form, None, c) for c, form in plans.items() if s.likely(*c))
+        tests = _undecided(s, part, _PIECEWISE)
+    for tree, relation in islice(tests, 1):
+        yield from along(s, tree, relation) if relation != "integer" else ()

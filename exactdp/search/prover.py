@@ -22,6 +22,7 @@ from . import (
     written,
 )
 from .bisection import MAX_CUTS_PER_VARIABLE, Outcome, Stuck, bisect
+from .forms import free_subtrees
 from .plans import Known, Plan, Situation, change
 from .samples import Batch, sampled
 
@@ -63,6 +64,7 @@ _ON_INEQUALITIES: tuple[Tactic, ...] = (
     substitutions.chords,
     algebraic.by_factors,
     algebraic.shifted,
+    algebraic.roots_removed,
     calculus.from_walls,
     assumptions.solved,
     discrete.stirling,
@@ -241,7 +243,10 @@ class Prover:
             if not lemma.expr.free <= goal.region.by_name.keys():
                 return None
             if not self.plausible(Goal(lemma, goal.region)):
-                return None
+                # A branch of `cases` may need what holds only where that branch is taken.
+                lemma = Condition(goal.expr, "defined")
+                if lemma in (*lemmas, goal.condition) or not free_subtrees(goal.expr, "cases"):
+                    return None
             lemmas[lemma] = None
         return None
 

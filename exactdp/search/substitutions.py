@@ -214,4 +214,4 @@ def _with_chords(s: Situation, found: dict[Expr, tuple[Range, Range]]) -> Iterat
             params = {"region": Region(((name, extent),)), "general": form, "inverse": {name: u}}
             lemmas[condition] = Plan("instance", params)
     if new:
-        yield from _instance(s, replace(s.f, done), new, lemmas=lemmas)
+        yield from _instance(s, replace(s.f, done), new, int(bool(s.region.assumptions)), lemmas)
