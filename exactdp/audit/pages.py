@@ -10,7 +10,7 @@ from ..report.files import write_whole
 from .results import FORMAT_VERSION, SCOPES, Result, erratum_words, tally
 
 _MARK = "<!-- Written by `exactdp audit --markdown`"
-_SHORT_FORMULA = 400  # a longer one is left out where the row says it in words
+_SHORT_FORMULA = 280  # a longer one is left out where the row says it in words
 _LEGEND = (
     "A verdict is about exactly the domain shown: *on a range* covers every point of it, and "
     "*on a grid* only the listed values. A false neighbour is a deliberately wrong variant of a "
@@ -50,10 +50,8 @@ def _page(results: list[Result]) -> str:
         f"**Result:** {tally(results)}",
         _LEGEND,
     ]
-    if errata := [result.row for result in shown if result.row.fault]:
-        cells = [(r.cite, r.says or r.id, erratum_words(r)) for r in errata]
-        lines = ["| where | as printed | fault |", "|---|---|---|"]
-        lines += [f"| {' | '.join(map(_text, row))} |" for row in cells]
+    if errata := [result for result in shown if result.row.fault]:
+        lines = ["| where | as printed | fault |", "|---|---|---|", *map(_erratum, errata)]
         blocks += ["## Errata", "\n".join(lines)]
     for _, section in groupby(shown, lambda result: result.row.file):
         members = list(section)
@@ -61,6 +59,13 @@ def _page(results: list[Result]) -> str:
         heading, _, body = (row.topic or _text(Path(row.file).stem)).partition("\n")
         blocks += [f"## {heading.rstrip('.')}", body.strip(), "\n".join(map(_entry, members))]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _erratum(result: Result) -> str:
+    row = result.row
+    printed = _text(row.says) or _code(result.to_json()["claim"])
+    cells = (_text(row.cite or row.id), printed, _text(erratum_words(row)))
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def _entry(result: Result) -> str:
@@ -87,7 +92,7 @@ def _entry(result: Result) -> str:
 
 def _text(text: str) -> str:
     """One line, in which no character is markup. An underscore inside a word is none."""
-    markup = r"[\\`*\[\]|$~&#]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])"
+    markup = r"[\\`*\[\]$~&#]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])"
     return re.sub(markup, r"\\\g<0>", " ".join(text.split()))
 
 

@@ -26,9 +26,9 @@ private = xd.claim(
 error = leakage.miss_probability(release, j, low=10000 * j - 5000, high=10000 * j + 5000)
 attack = xd.claim(
     error == xd.exp(-500),
-    over={j: "int [1, oo)"},
+    over={j: "int [2, oo)"},
     cite=CITE,
-    says="rounding misses Bob's attribute j with probability exactly e^-500",
+    says="for 1 < j < k, the attacker errs with probability exactly e^-500",
     note="That is about 7.1e-218.",
     neighbour=error <= xd.exp(-501),
 )

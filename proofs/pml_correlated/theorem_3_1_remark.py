@@ -47,7 +47,7 @@ leakage_after = xd.claim(
     leak > target,
     over={n: "int [356, 358]"},
     cite=CITE,
-    says="it is from n = 356 on",
+    says="the leakage is within 1/100 of log 4 at n = 356, 357 and 358",
     note="For larger n the lower bound shows it, in the last row.",
     neighbour={n: "int [355, 358]"},
 )
@@ -62,6 +62,6 @@ bound_after = xd.claim(
     bound > target,
     over={n: "int [359, oo)"},
     cite=CITE,
-    says="it is from n = 359 on",
+    says="the lower bound is within 1/100 of log 4 from n = 359 on",
     neighbour={n: "int [358, oo)"},
 )

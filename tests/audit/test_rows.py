@@ -125,13 +125,16 @@ def test_text_cannot_rewrite_the_terminal_or_the_page(write, audit, tmp_path):
     name = write("a.py", r"xd.unchecked('<script>*x*', note='\x1b[2J | [a](b)')")
     assert "\x1b" not in audit(name, "--markdown", "pages").out
     page = (tmp_path / "pages/a.md").read_text()
-    assert r"\<script>\*x\*" in page and r"\| \[a\](b)" in page
+    assert r"\<script>\*x\*" in page and r"\[a\](b)" in page
 
 
 def test_pages_replace_only_pages(write, audit, tmp_path):
     name = write("squares.py", PAPER)
     assert audit(name, "--markdown", ".").code == audit(name, "--markdown", ".").code == 0
-    assert "| wrong constant; the theorem survives |" in (tmp_path / "squares.md").read_text()
+    assert (
+        "| `x < 3` | wrong constant; the theorem survives |"
+        in (tmp_path / "squares.md").read_text()
+    )
     (tmp_path / "squares.md").write_text("my notes")
     assert audit(name, "--markdown", ".").code == 2
     assert (tmp_path / "squares.md").read_text() == "my notes"
