@@ -136,18 +136,10 @@ pairs = claim(
 )
 pairs_repaired = claim(
     "binomial(n + d, d)^2 <= (n + 1)^(2*d)",
-    over={"n": "int [1, 30]", "d": "int [1, 30]"},
-    step="thm-6.2-count",
-    role="repair",
-    neighbour="binomial(n + d, d)^2 < (n + 1)^(2*d)",
-)
-pairs_induction = claim(
-    "(n + d)/d <= n + 1",
     over=SIZES,
     step="thm-6.2-count",
     role="repair",
-    note="The count grows by this factor from d - 1 to d, so the repair holds for all n and d.",
-    neighbour="(n + d)/d <= n",
+    neighbour="binomial(n + d, d)^2 < (n + 1)^(2*d)",
 )
 
 FAR = {"theta": "(0, 2]"}

@@ -30,13 +30,8 @@ last_line = claim(
     over={"k": COUNT, "eta": NONNEGATIVE},
     neighbour="2^(k/2)/exp(2*(1 + eta)*k/4) <= 2^(-3*eta*k/4)",
 )
-few_degrees = claim(
-    "chi2_tail(k, 2*(1 + eta)*k) <= 2^(-eta*k/2)",
-    over={"k": "int [1, 2]", "eta": NONNEGATIVE},
-    neighbour="chi2_tail(k, 2*(1 + eta)*k) <= 2^(-1.5*eta*k)",
-)
 real_tail = claim(
     "chi2_tail(k, 2*(1 + eta)*k) <= 2^(-eta*k/2)",
-    over={"k": "int [1, 100]", "eta": "grid(0, 10, 21)"},
+    over={"k": COUNT, "eta": NONNEGATIVE},
     neighbour="chi2_tail(k, 2*(1 + eta)*k) <= 2^(-1.25*eta*k)",
 )
