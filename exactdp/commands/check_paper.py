@@ -11,7 +11,7 @@ from ..api import check, checked_timeout
 from ..formulas import FORMULAS
 from ..inputs import front_door
 from ..kernel.errors import ExactDPError
-from ..kernel.limits import MAX_TEXT_LENGTH, OutOfTime, budget
+from ..kernel.limits import OutOfTime, budget
 from ..kernel.statement import Claim, Statement
 from ..report.verdict import Verdict
 from ..syntax.tex.domains import Domain
@@ -20,7 +20,7 @@ from ..syntax.tex.macros import expanded
 from ..syntax.tex.paper import Found, Notice, mark_text, scan_paper
 from ..syntax.tex.reader import Reader
 from ..syntax.tex.rows import Written, claims
-from ..syntax.tex.tokens import Token
+from ..syntax.tex.tokens import MAX_FORMULA_LENGTH, Token
 from .options import print_json, scheduler
 
 FORMAT_VERSION = 1
@@ -66,8 +66,8 @@ def _domain(formula: Found, conditions: list[str], timeout: float | None) -> Dom
 def _claims(formula: Found) -> list[Written]:
     if formula.trouble:
         raise ExactDPError(formula.trouble)
-    if len(formula.tokens) > MAX_TEXT_LENGTH:
-        raise ExactDPError(f"the formula is longer than the limit of {MAX_TEXT_LENGTH} tokens")
+    if len(formula.tokens) > MAX_FORMULA_LENGTH:
+        raise ExactDPError(f"the formula is longer than the limit of {MAX_FORMULA_LENGTH} tokens")
     found = claims(expanded(formula.tokens, formula.macros), remarks=True)
     if not found:
         raise ExactDPError("the marked formula is empty; move the mark")

@@ -57,6 +57,7 @@ def read_back(text):
 
 def fuzz(seed, rounds, paper):
     draw, accepted = random.Random(seed), 0
+    xd.from_latex("x+" * 14_000 + "x")  # memory must not grow with the square of the length
     for turn in range(rounds):
         text = mangled(draw, SEEDS)
         whole = f"{mangled(draw, [''])}\n% exactdp: {mangled(draw, MARKS)}\n\\[ {text} \\]"
@@ -86,7 +87,7 @@ if __name__ == "__main__":
 
     seed, rounds = map(int, sys.argv[1:])
     with suppress(ValueError):  # macOS takes no cap on memory
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29))
     resource.setrlimit(resource.RLIMIT_CPU, (rounds // 50 + 10,) * 2)
     with tempfile.TemporaryDirectory() as folder:
         print(fuzz(seed, rounds, Path(folder) / "paper.tex"))

@@ -172,17 +172,16 @@ def test_declared_variables_shadow_constants_and_functions():
 @pytest.mark.parametrize(
     "latex",
     [
-        "x+" * 100_001 + "x",
+        "x+" * 15_000 + "x",
         "(" * 5000 + "x" + ")" * 5000,
         "{" * 5000 + "x" + "}" * 5000,
         r"\sqrt" * 5000 + " x",
         r"\log" * 5000 + " x",
         "x/" * 5000 + "x",
-        "1" * 100_010,
         r"\def\a{\a} \a",
         r"\def\a{\a\a} \a",
         r"\def\a#1{\a{#1#1}} \a x",
-        r"\underbrace{" * 5000 + "x" + "}" * 5000,
+        r"\underbrace{" * 2000 + "x" + "}" * 2000,
     ],
     ids=lambda latex: latex[:14],
 )

@@ -55,7 +55,10 @@ class _Ready(Lexer):
         pass
 
     def lex(self, lexemes: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-        return (lark.Token(lexeme.kind, lexeme) for lexeme in lexemes)
+        for lexeme in lexemes:
+            token = lark.Token(lexeme.kind, "")  # it would copy a value given here into a string
+            token.value = lexeme
+            yield token
 
 
 def _node(kind: str, parts: list[Any]) -> Node:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...kernel.errors import ExactDPError, LimitError
 from .files import MARK, Files
 from .layout import DISPLAYS, RELATIONS, TEXTS, commands, standard
-from .macros import DEFINERS, Macro, Macros, call, define
+from .macros import DEFINERS, MAX_MACROS, Macro, Macros, call, define
 from .tokens import Token, spelled
 
 _INPUTS = commands("input include subfile")
@@ -48,7 +48,7 @@ class _Scanner:
         self.found: list[Found | Notice] = []
         self.macros: Macros = {}
         self.scopes: list[tuple[Macros, bool]] = []  # and whether each is a command's argument
-        self.conditionals = 0
+        self.conditionals = self.definitions = 0
         self.in_preamble = False
         self.waiting: list[Token] = []  # marks that have no formula yet
         self.prose = False  # whether words followed them
@@ -154,6 +154,9 @@ class _Scanner:
         return True
 
     def definition(self, token: Token, everywhere: bool) -> None:
+        self.definitions += 1
+        if self.definitions > MAX_MACROS:
+            raise LimitError(f"the paper has more definitions than the limit of {MAX_MACROS}")
         made = define(token, self.files.stream, self.macros)
         for name, macro in made.items():
             known = self.macros.get(name)

@@ -9,7 +9,7 @@ from ...kernel.conditions import MIRROR, NEGATION
 from ...kernel.errors import ExactDPError, LimitError
 from ...kernel.expr import ONE, PI, ZERO, E, Expr, call, cases, node, num, var
 from ...kernel.formula import ARITY, Formula, apply_function, check_size
-from ...kernel.limits import MAX_NESTING, MAX_TEXT_LENGTH
+from ...kernel.limits import MAX_NESTING
 from ...kernel.statement import Claim
 from ..tokens import decimal_literal
 from .bars import with_bars_paired
@@ -19,7 +19,7 @@ from .lexer import Lexeme, lex
 from .macros import expanded
 from .products import Product, head, holds_symbol, is_symbol, sole_factor
 from .rows import claims
-from .tokens import Source, Token, scan
+from .tokens import MAX_FORMULA_LENGTH, Source, Token, scan
 
 _BRACKETS = {
     "()": None, "[]": None, r"\{\}": None,
@@ -293,8 +293,8 @@ def read_latex(
     text: str, table: Mapping[str, Formula], declared: Collection[str] = ()
 ) -> Expr | Claim:
     r"""An expression, or a claim if it compares. `declared` names shadow `e` and `\pi`."""
-    if len(text) > MAX_TEXT_LENGTH:
-        raise LimitError(f"the text is longer than the limit of {MAX_TEXT_LENGTH} characters")
+    if len(text) > MAX_FORMULA_LENGTH:
+        raise LimitError(f"the text is longer than the limit of {MAX_FORMULA_LENGTH} characters")
     if control := _LOST_BACKSLASH.search(text):
         place = Token("", Source(text), control.start())
         raise place.error("Python turned a backslash here into a control character; write r'...'")

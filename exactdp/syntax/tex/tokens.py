@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...kernel.errors import ExactDPError, LimitError
 from ..tokens import pointing, printable
 
+MAX_FORMULA_LENGTH = 30_000
 MAX_EXPANDED_TOKENS = 100_000
 TOUCHING, BLANK, THIN, WIDE = range(4)  # what parts a token from the one before it
 
