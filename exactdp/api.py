@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from .report.verdict import Verdict
 
 _DIGITS_IN_SHORT_CALLS = 2000  # beyond this, one call into FLINT can outlast a timeout
-_POINTS_IN_ONE_PROCESS = 50
 
 
 def checked_timeout(timeout: object) -> float | None:
@@ -101,6 +100,7 @@ def check(
     from .report.verdict import Verdict
     from .search.decide import decide, timed_out
     from .search.guidance import read_guidance
+    from .sweep.finding import FEW_POINTS
 
     if isinstance(effort, bool) or not isinstance(effort, int | float) or not effort > 0:
         raise ExactDPError("effort must be a number above 0")
@@ -111,7 +111,7 @@ def check(
     try:
         with budget(seconds=checked_timeout(timeout)):
             # A large sweep has processes of its own, which it stops.
-            sweeps = (statement.count or 0) > _POINTS_IN_ONE_PROCESS or executor is not None
+            sweeps = (statement.count or 0) > FEW_POINTS or executor is not None
             finding = task() if sweeps else with_hard_stop(task)
     except OutOfTime:
         finding = timed_out(statement)

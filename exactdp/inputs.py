@@ -8,7 +8,7 @@ from .expression import to_claim, to_name, to_tree
 from .formulas import FORMULAS
 from .kernel import axes
 from .kernel.errors import ExactDPError, LimitError
-from .kernel.expr import PI, E, Expr, num, subtrees
+from .kernel.expr import Expr, num
 from .kernel.numbers import ARB_LOCK
 from .kernel.point import compare
 from .kernel.statement import Statement
@@ -70,20 +70,7 @@ def to_statement(
         except ExactDPError as error:
             raise type(error)(f"in the range of {name}: {error}") from None
     assumptions = tuple(to_claim(each, ranges) for each in as_list(assume))
-    statement = Statement(to_claim(claim, ranges), tuple(read), assumptions)
-    for each in (statement.claim, *assumptions):
-        _refuse_shadowed(each.sides, ranges)
-    return statement
-
-
-def _refuse_shadowed(trees: tuple[Expr, ...], names: Collection[str]) -> None:
-    """A claim built before its variables were declared may hold the constant of the same name."""
-    for constant in (E, PI):
-        if constant.op in names and any(constant in subtrees(tree) for tree in trees):
-            raise ExactDPError(
-                f"{constant.op} is both the constant and a variable here; rename the variable, "
-                f"or declare it first with symbols('{constant.op}') or from_latex(text, variables)"
-            )
+    return Statement(to_claim(claim, ranges), tuple(read), assumptions)
 
 
 def as_list(given: Any) -> list[Any]:

@@ -175,6 +175,8 @@ class _Expansion:
             fixed = None if args[1].free else self.enclosure(args[1]).exact()
             if fixed is not None:
                 return self._power(args[0], fixed)
+            if self.sign(self.lead(args[0]).c) < 0:
+                raise Inapplicable("a varying power of a negative number")
             return self.lead(exp(args[1] * log(args[0])))
         if op == "exp":
             with suppress(Inapplicable, Unproved):

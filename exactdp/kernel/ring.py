@@ -6,6 +6,7 @@ Every ratio built here has a denominator that is not 0 wherever its source expre
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from math import gcd
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -199,12 +200,15 @@ class Ring:
         square = self.multiply(half, half)
         return self.multiply(square, a) if n % 2 else square
 
-    def factor(self, a: Ratio) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
-        """A constant, and polynomials with exponents, whose product is `a`."""
-        (above, top), (below, bottom) = self._factor(a.top), self._factor(a.bottom)
+    def factor(self, a: Ratio, coarse: bool = False) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        """A constant, and polynomials with exponents, whose product is `a`.
+
+        If `coarse`, 1 - x is left whole even where sqrt(x) is a generator.
+        """
+        (above, top), (below, bottom) = self._factor(a.top, coarse), self._factor(a.bottom, coarse)
         return above / below, top + [(poly, -power) for poly, power in bottom]
 
-    def _factor(self, poly: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    def _factor(self, poly: fmpq_mpoly, coarse: bool) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
         if poly.is_constant():
             return (fmpq(0) if poly.is_zero() else poly.leading_coefficient()), []
         content = poly.term_content()
@@ -214,7 +218,15 @@ class Ring:
         if len(rest) > MAX_FACTORED_TERMS or degree > MAX_FACTORED_DEGREE:
             return content.leading_coefficient(), [*factors, (rest, 1)]
         spend(4 + len(rest) * (1 + degree // 8))
-        constant, found = rest.factor()
+        if coarse and any(g.degree > 1 and g.radicand is None for g in self.generators):
+            strides = [1] * self.layout.width
+            for position, g in enumerate(self.generators):
+                slot = self._slot(position)
+                strides[slot] = gcd(g.degree, *(int(monomial[slot]) for monomial in rest.monoms()))
+            constant, found = rest.deflate(strides).factor()
+            found = [(part.inflate(strides), power) for part, power in found]
+        else:
+            constant, found = rest.factor()
         return constant * content.leading_coefficient(), factors + [(p, int(e)) for p, e in found]
 
     def poly_tree(self, poly: fmpq_mpoly) -> Expr:

@@ -274,6 +274,8 @@ class _Use:
         segment = self._segment(variable)
         if strict and not (segment.lo_open and segment.hi_open):
             raise Inapplicable("a strict slope gives nothing at a closed end")
+        if any(side not in ("low", "high") for side in sides):
+            raise Inapplicable("a range has a low end and a high end")
         relation = ">=" if strict else self.relation
         goals = [self._at_end(self.f, variable, side, relation) for side in ("low", "high")]
         current = self.f

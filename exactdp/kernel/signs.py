@@ -78,7 +78,7 @@ class SignedRing(Ring):
 
     def sorted_factors(self, value: Ratio, weak: bool) -> tuple[fmpq, Factors, Factors]:
         """A constant, the factors that are > 0 (or, with `weak`, >= 0), and the others."""
-        constant, factors = self.factor(value)
+        constant, factors = self.factor(value, coarse=True)
         known, unknown = [], []
         for poly, power in factors:
             signs = self.poly_signs(poly)

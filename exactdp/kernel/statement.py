@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from .axes import Axis, Range
 from .conditions import Condition
 from .errors import ExactDPError, PrecisionError, UndefinedError
-from .expr import Expr, difference
+from .expr import PI, E, Expr, difference, subtrees
 from .formula import expand
 from .limits import MAX_PRECISION
 from .point import Evaluator, Point, settle
@@ -72,6 +72,14 @@ class Statement:
         if missing:
             name = min(missing)
             raise ExactDPError(f"{name} has no range; give it one, such as {name} in [0, 1]")
+        sides = (side for claim in (self.claim, *self.assumptions) for side in claim.sides)
+        parts = {part for side in sides for part in subtrees(side)}
+        for constant in parts & {E, PI}:  # each would print as the variable of its name does
+            if constant.op in names or any(p.op == "sum" and p.value == constant.op for p in parts):
+                raise ExactDPError(
+                    f"{constant.op} is both the constant and a variable here; rename the variable, "
+                    f"or declare it with symbols('{constant.op}') or from_latex(text, variables)"
+                )
 
     @cached_property
     def premises(self) -> tuple[Condition, ...]:

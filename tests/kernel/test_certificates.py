@@ -132,3 +132,9 @@ def test_replay_imports_neither_sympy_nor_mpmath_nor_the_search():
     run = subprocess.run([sys.executable, "-c", script, *STORED], capture_output=True, text=True)
     assert run.stdout.endswith("\n[]\n"), run.stderr
     assert "refuted " in run.stdout
+
+
+def test_a_variable_cannot_pass_for_the_constant_of_its_name():
+    forged = json.dumps(xd.check("e > 2", {"x": "[0, 1]"}).certificate).replace('"x"', '"e"')
+    with pytest.raises(xd.ExactDPError, match="both the constant and a variable"):
+        xd.verify(forged)

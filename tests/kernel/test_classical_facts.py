@@ -13,6 +13,7 @@ from exactdp.kernel.conditions import Inapplicable, Unproved
 from exactdp.kernel.enclosure import Enclosure
 from exactdp.kernel.expr import ONE, ZERO, call, var
 from exactdp.kernel.facts import STIRLING_COEFFICIENTS, with_remainder
+from exactdp.kernel.interval import Interval
 from exactdp.kernel.numbers import precision
 
 
@@ -92,3 +93,9 @@ def compare_limit(seed):
 
 def test_random_limits_are_approached():
     assert sum(map(compare_limit, range(500))) > 200
+
+
+def test_a_varying_power_of_a_base_that_may_be_zero_has_no_common_limit():
+    others = Enclosure({"y": Interval(fmpq(0), fmpq(1))})
+    with pytest.raises((Inapplicable, Unproved)), precision(128):
+        limit(opinion.tree_of("y^x"), "x", ZERO, True, others)

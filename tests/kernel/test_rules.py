@@ -228,3 +228,10 @@ def test_a_slope_with_a_corner_inside_is_left_to_be_shown_defined():
     _, slope = subgoals(goal("sqrt(x^2) >= -5", x="(-1, 1)"), Step("monotone", LOW))
     assert Prover().prove(Goal(Condition(slope.expr, "defined"), slope.region), 1) is None
     assert xd.check("x/sqrt(x^2) <= 1", {"x": "(-1, 1)"}).status == "undefined"
+
+
+def test_each_stage_of_ends_names_the_end_at_which_it_is_checked():
+    stages = {"stages": [tree_of("1 - 3*x^2"), tree_of("-6*x")], "factors": [tree_of("1")] * 2}
+    forged = Step("ends", ends("1") | stages | {"sides": [None]})
+    with pytest.raises(Inapplicable):
+        subgoals(goal("x - x^3 >= 0", x="[-1, 1]"), forged)
