@@ -428,11 +428,24 @@ def simplified(tree: Expr, enclosure: Enclosure, spread: int = SPREADS[0]) -> Ex
     return with_algebra(enclosure, lambda algebra: algebra.tree(algebra(tree)), spread)
 
 
+def _is_zero(algebra: Algebra, poly: fmpq_mpoly) -> bool:
+    """a + b sqrt(r) is 0 if a and b differ in sign and a^2 = b^2 r, which undoes nested roots."""
+    if poly.is_zero():
+        return True
+    last, degree = (algebra.powers(poly.degrees()) or [(None, 0)])[-1]
+    if last is None or last.radicand is None or (degree, last.degree) != (1, 2) or len(poly) > 12:
+        return False
+    b, a = divmod(poly, last.poly)
+    if not algebra.reduced(a * a - b * b * last.radicand).is_zero():
+        return False
+    return all(x * y <= 0 for x in algebra.poly_signs(a) for y in algebra.poly_signs(b))
+
+
 def vanishes(tree: Expr, enclosure: Enclosure) -> bool:
     """Whether the tree is shown to be 0 wherever it is defined."""
 
     def attempt(algebra: Algebra) -> bool | None:
-        if algebra(tree).top.is_zero():
+        if _is_zero(algebra, algebra(tree).top):
             return True
         return None if any(len(units) > 1 for units in algebra.layout.units.values()) else False
 

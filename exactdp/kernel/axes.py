@@ -12,13 +12,13 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpz
 
-from .conditions import Condition
+from .conditions import Condition, Unproved
 from .digits import rounded
 from .enclosure import Enclosure
 from .errors import ExactDPError, LimitError, UndefinedError
 from .expr import Expr, call, difference, num
 from .formula import expand
-from .interval import Interval
+from .interval import Interval, point
 from .limits import MAX_GRID_POINTS
 from .numbers import exact_root, rational
 from .point import Evaluator, compare, folded, holds, settle
@@ -27,7 +27,11 @@ LOGGRID_DIGITS = 15
 
 
 def _enclosed(constant: Expr) -> Interval:
-    return Enclosure({})(constant)
+    """For a constant that is known to be defined."""
+    try:
+        return Enclosure({})(constant)
+    except Unproved:
+        return point(settle(lambda evaluator: evaluator(constant), {}))
 
 
 @dataclass(frozen=True)

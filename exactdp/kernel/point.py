@@ -105,6 +105,8 @@ class Evaluator:
         op, args = tree.op, tree.args
         if op == "var":
             return Evaluator({}, self.exact)(self.point[tree.value])
+        if op == "add" and len(args) == 2 and args[0].op == "exp" and args[1] is _MINUS_ONE:
+            return self(node("expm1", *args[0].args))  # no digits cancel
         if op in ("add", "mul"):
             total = self(args[0])
             for arg in args[1:]:
@@ -202,6 +204,7 @@ class Evaluator:
 
 
 _EXACT_SUM_BITS = 1 << 15
+_MINUS_ONE = -ONE
 _SPECIAL: dict[str, Callable[[Evaluator, Expr], Number]] = {
     "log": Evaluator._log,
     "pow": Evaluator._power,
@@ -238,7 +241,7 @@ def settle(
                 continue
     raise PrecisionError(
         f"neither {start + extra} bits nor exact algebra settle this; "
-        "it may hide a tie, a zero or a jump, so try writing it in a simpler form"
+        "it may be too large, or hide a tie, a zero or a jump, so try a simpler form"
     )
 
 

@@ -16,6 +16,7 @@ from .expr import HALF, ONE, ZERO, Expr, call, node, num
 from .limits import MAX_EXACT_BITS, spend
 
 MAX_PRODUCT_TERMS = 300_000
+MAX_DEGREE = 12_000  # FLINT's gcd is dense in the degree, and aborts when memory runs out
 MAX_FACTORED_TERMS = 1500
 MAX_FACTORED_DEGREE = 300
 MAX_GENERATORS = 200
@@ -138,7 +139,7 @@ class Ring:
     def whole(self, poly: fmpq_mpoly) -> Ratio:
         return Ratio(poly, self._one)
 
-    def _reduced(self, poly: fmpq_mpoly) -> fmpq_mpoly:
+    def reduced(self, poly: fmpq_mpoly) -> fmpq_mpoly:
         for slot, degree, relation in self._relations:
             if poly.degrees()[slot] >= degree:
                 poly = poly % relation
@@ -146,7 +147,7 @@ class Ring:
 
     def _times(self, a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
         work = len(a) * len(b)
-        if work > MAX_PRODUCT_TERMS:
+        if work > MAX_PRODUCT_TERMS or a.total_degree() + b.total_degree() > MAX_DEGREE:
             raise Inapplicable("the expression is too large for the algebra")
         spend(1 + work // 64)
         result = a * b
@@ -157,7 +158,7 @@ class Ring:
         return result
 
     def ratio(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
-        top, bottom = self._reduced(top), self._reduced(bottom)
+        top, bottom = self.reduced(top), self.reduced(bottom)
         if bottom.is_zero():
             raise Inapplicable("division by 0")
         if not bottom.is_constant():

@@ -1,5 +1,6 @@
 """The answer to a claim."""
 
+import re
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ from .value import preview
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "undefined": 1, "unknown": 3}
 _PREVIEW_DIGITS = (6, 12, 24, 48)
+_IDLE_ZEROS = re.compile(r"(?:(\.\d*[1-9])0*|\.0+)?\.\.\.")  # so that 1.50000... reads as 1.5
 
 
 class _Witness(dict[str, Any]):
@@ -132,8 +134,9 @@ class Verdict:
         pair = self._finding.statement.claim.link(self.link or 0).sides
         left, right = (substitute(side, point) for side in pair)
         for digits in _PREVIEW_DIGITS:
-            if preview(left, digits) != preview(right, digits):
-                return f"left {preview(left, digits)}, right {preview(right, digits)}"
+            shown = preview(left, digits), preview(right, digits)
+            if len({_IDLE_ZEROS.sub(r"\1", text) for text in shown}) == 2:
+                return f"left {shown[0]}, right {shown[1]}"
         gap = preview(left - right)
         tail = "(equal)" if gap == "0" else f"(left - right is {gap})"
         return f"left {preview(left)}, right {preview(right)} {tail}"

@@ -34,6 +34,8 @@ def cut_point(extent: Interval, integer: bool) -> fmpq | None:
     """A round number well inside: at the geometric middle if the ends differ much in size."""
     lo = None if extent.lo is None else near(extent.lo)
     hi = None if extent.hi is None else near(extent.hi)
+    if (lo is None, hi is None) != (extent.lo is None, extent.hi is None):
+        return None  # an end is too large or too small to write down
     if lo is None or hi is None:
         if (lo is None or lo < 0) and (hi is None or hi > 0):
             return fmpq(0)

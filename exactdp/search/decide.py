@@ -1,5 +1,6 @@
 """Settles a statement: sweeps its points, or searches for a witness and a proof in turn."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import partial
 from itertools import count
 from typing import TypeVar
 
+from ..kernel.axes import Range
 from ..kernel.conditions import Condition, Inapplicable
 from ..kernel.errors import CertificateError, ExactDPError
 from ..kernel.expr import ZERO
@@ -17,6 +19,7 @@ from ..kernel.proof import Goal, Region, Step, goals_of
 from ..kernel.replay import check_proof, confirm
 from ..kernel.rules import oriented
 from ..kernel.statement import EmptyDomainError, Finding, Statement
+from ..sweep import sweep
 from .diagnosis import what_is_left
 from .guidance import Guidance, Hint
 from .plans import Situation
@@ -26,6 +29,7 @@ from .refuter import Refuter
 Result = TypeVar("Result")
 
 ALWAYS_SWEPT = 20_000  # integer ranges up to this many points are checked one by one
+SWEPT_FOR_THE_FIRST_WITNESS = 10**6
 SWEPT_AS_LAST_RESORT = 10**9
 # Each round: depth, steps for one bisection, steps in all, and steps for the refuter after it.
 ROUNDS = (
@@ -46,13 +50,15 @@ def decide(
     executor: Executor | None = None,
 ) -> Finding:
     points = statement.count
-    if points is None or (statement.scope == "range" and points > ALWAYS_SWEPT):
-        finding = _Search(statement, guidance or Guidance(), effort).run()
-        if finding.status != "unknown" or points is None or points > SWEPT_AS_LAST_RESORT:
-            return finding
-    from ..sweep import sweep
-
-    return sweep(statement, workers, executor)
+    ranges = [axis.count or 0 for _, axis in statement.axes if isinstance(axis, Range)]
+    if points is not None and math.prod(ranges) <= ALWAYS_SWEPT:
+        return sweep(statement, workers, executor)
+    found = _Search(statement, guidance or Guidance(), effort).run()
+    worth = SWEPT_AS_LAST_RESORT if found.status == "unknown" else SWEPT_FOR_THE_FIRST_WITNESS
+    if found.status == "proved" or points is None or points > worth:
+        return found
+    swept = sweep(statement, workers, executor)
+    return found if swept.status == "unknown" and found.status != "unknown" else swept
 
 
 def _within(steps: float, task: Callable[[], Result | None]) -> Result | None:
@@ -125,7 +131,7 @@ class _Search:
             _within(200_000, partial(self.refuter.thoroughly, 0))
         if self.refuter.member is None:
             reason = (
-                "the claim holds wherever the assumptions do, but no such point was found\n"
+                "the claim holds on the whole domain, but no point of that domain was found\n"
                 "try: check that the assumptions can hold, and state them as ranges"
             )
             return Finding(self.statement, "unknown", reason=reason)
@@ -140,7 +146,7 @@ class _Search:
         position = self._open_position()
         if position is not None and position not in self.diagnoses:
             goal = self.goals[position]
-            with suppress(ExactDPError):
+            with suppress(ExactDPError, Inapplicable, Empty):
                 self.diagnoses[position] = what_is_left(goal, self.prover.batch(goal.region))
 
     def _unknown(self, cause: str) -> Finding:

@@ -44,7 +44,7 @@ def _unsettled(goal: Goal) -> tuple[tuple[str, Axis], ...]:
             n for n, axis in goal.region.axes if n in goal.expr.free and isinstance(axis, Range)
         ]
         pending: deque[tuple[Box, int]] = deque([(outer.box, 0)])
-        with suppress(OutOfSteps), budget(_STEPS):
+        with suppress(OutOfSteps, Empty), budget(_STEPS):
             while pending and names and pending[0][1] < 24 * len(names):
                 box, cuts = pending[0]
                 name = names[cuts % len(names)]

@@ -68,7 +68,7 @@ def simplest(finding: Finding) -> Finding:
         point = {**(finding.point or {}), name: value}
         with suppress(ExactDPError):
             kind, link, reason = statement.judge(point, 2000)
-            if kind == finding.status:
+            if kind == finding.status and statement.contains(point):
                 finding = Finding(statement, finding.status, point, link, reason)
                 return True
         return False

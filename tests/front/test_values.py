@@ -54,6 +54,9 @@ def test_random_expressions_agree_with_mpmath():
     ("text", "digits", "printed"),
     [
         ("sqrt(2)^2 - 2", 9, "0"),
+        ("sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)", 3, "0"),
+        ("sqrt(3 - 2*sqrt(2)) - 1 + sqrt(2)", 3, "0.828"),
+        ("exp(1e-100000) - 1", 3, "1.00e-100000"),
         ("sqrt(2)^2/16", 2, "0.12"),
         ("3*log(8)/log(2)/24", 2, "0.38"),
         ("floor(log(1000)/log(10))", 3, "3.00"),
@@ -104,3 +107,21 @@ def test_a_value_converts_to_mpmath_at_full_precision():
     converted = xd.evaluate("pi", digits=60).to_mpmath()
     with mpmath.workdps(80):
         assert abs(converted - mpmath.pi) < mpmath.mpf(10) ** -60
+
+
+@pytest.mark.parametrize(
+    ("claim", "shown"),
+    [
+        ("100 <= 1", "left 100, right 1"),
+        ("pi <= 3.14159", "left 3.14159265358..., right 3.14159"),
+        ("1 + exp(-500) <= 1", "left 1.00000..., right 1 (left - right is 7.12457...e-218)"),
+    ],
+)
+def test_a_refutation_shows_enough_digits_to_tell_the_sides_apart(claim, shown):
+    assert str(xd.check(claim)).endswith(shown)
+
+
+def test_nested_powers_do_not_exhaust_the_algebra():
+    tower = "(((pi^2000)^2000)^2000 - 1)/(pi - 1)"
+    with pytest.raises(xd.ExactDPError, match="neither"):
+        xd.evaluate(f"{tower} - {tower}")

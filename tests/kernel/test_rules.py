@@ -235,3 +235,10 @@ def test_each_stage_of_ends_names_the_end_at_which_it_is_checked():
     forged = Step("ends", ends("1") | stages | {"sides": [None]})
     with pytest.raises(Inapplicable):
         subgoals(goal("x - x^3 >= 0", x="[-1, 1]"), forged)
+
+
+def test_a_power_whose_exponent_only_seems_to_vary_keeps_its_negative_base():
+    over = {"x": "[0, 1]", "y": "[-1, 1]", "n": "int [1, 3]"}
+    false = goal("y^(0*x + n) - sqrt((y^(0*x + n))^2) >= 0", **over)
+    with pytest.raises(CertificateError):
+        check_proof(false, Step("monotone", LOW, children=(Step("enclose"),) * 2))

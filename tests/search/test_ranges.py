@@ -151,3 +151,7 @@ def test_a_timeout_gives_unknown():
     verdict = xd.check("chi2_tail(k, 2*k) <= exp(-k/7)", {"k": "[1, oo)"}, effort=1000, timeout=0.2)
     assert verdict.status == "unknown"
     assert "timeout" in verdict.reason
+
+
+def test_an_end_that_only_high_precision_shows_to_be_defined():
+    assert xd.check("x > 0", {"x": "[1, 1/(cos(1e-100) - cos(2e-100))]"}).status == "proved"
