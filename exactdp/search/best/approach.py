@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ...kernel.algebra import simplified
 from ...kernel.asymptotics import Limit, limit
 from ...kernel.axes import Range, interval
 from ...kernel.conditions import SIGNS_ALLOWED, Condition, Inapplicable, Unproved, condition_of
-from ...kernel.expr import ZERO, Expr, difference, num, rebuilt, subtrees
+from ...kernel.expr import ZERO, Expr, difference, num, rebuilt
 from ...kernel.numbers import precision
 from ...kernel.point import Point
 from ...kernel.primitives import primitive_of
@@ -27,6 +28,7 @@ _BITS = 128
 _FAR = fmpq(2) ** 40
 _MAX_FACTS = 40
 _SIGNS = ((1, ">"), (-1, "<"), (0, "=="))
+_CONTINUOUS = ("add", "mul", "neg", "div", "exp", "log")
 _EXACT_DOMAINS = ("log", "log1p", "sqrt")  # the conditions of others may be only sufficient
 
 
@@ -190,14 +192,23 @@ class Approach:
         return sign
 
     def _limit(self, tree: Expr) -> Limit:
-        with suppress(Inapplicable):
+        try:
             return self._asked(tree)
-        # The signs that the parts need spare the kernel from multiplying the whole out.
-        for part in subtrees(tree):
-            if part.op == "add" and part is not tree and self.way.name in part.free:
-                with suppress(Inapplicable):
-                    self._asked(part)
-        return self._asked(tree)
+        except Inapplicable:
+            if tree.op not in _CONTINUOUS or (value := self._from_parts(tree)) is None:
+                raise
+        return Limit(value)
+
+    def _from_parts(self, tree: Expr) -> Expr | None:
+        """By continuity. Multiplied out, the whole may compare terms that do not matter."""
+        limits = [self._limit(x) if self.way.name in x.free else Limit(x) for x in tree.args]
+        if any(found.infinite for found in limits):
+            return None
+        values = [found.value for found in limits]
+        if tree.op in ("div", "log") and self.fixed_sign(values[-1]) == 0:
+            return None
+        with precision(_BITS):
+            return simplified(rebuilt(tree, values), self._region.enclosure(tuple(self._facts)))
 
     def _asked(self, tree: Expr) -> Limit:
         name, end, from_above, _ = self.way

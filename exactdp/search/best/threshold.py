@@ -5,6 +5,7 @@ from flint import fmpq
 from ...kernel.axes import constant
 from ...kernel.expr import Expr, num, substitute
 from ...kernel.limits import OutOfTime
+from ...kernel.statement import Finding
 from ..rationals import decimal_unit
 from .answer import Side, Threshold
 from .checker import SIDE_EFFORT, Checker, attempt
@@ -92,12 +93,30 @@ class _Search:
             found.form = None
         if found.form is not None:
             found.at_form = self.throughout.decide(family.at(found.form))
-            if found.form.op == "num" and found.at_form and found.at_form.status == "proved":
+            if self._is_overtaken(found.form, found.at_form):
+                found.form = found.at_form = None
+                if not is_last:
+                    return False
+            elif found.form.op == "num" and found.at_form and found.at_form.status == "proved":
                 above = found.form.value
         status = self._ask(above)
         if status == "refuted" and not is_last:
             return False
         return status == "proved" or self._retreat(above) or is_last
+
+    def _is_overtaken(self, form: Expr, at_form: Finding | None) -> bool:
+        """Whether the witness against a guess also fails clearly past it."""
+        if at_form is None or at_form.point is None or at_form.status == "proved":
+            return False
+        value = close_to(constant(form))
+        past = value + abs(value) / 10 ** (self.survey.digits - 2) * (
+            1 if self.found.upward else -1
+        )
+        is_inside = past != value and self.family.axis.contains(num(past))
+        fault = self.family.fault(past, at_form.point) if is_inside else None
+        if fault is not None:
+            self.survey.add(fault)
+        return fault is not None
 
     def _farther(self, fault: Fault, good: fmpq) -> fmpq:
         """A value just short of the threshold, where a limit shows that to lie past the fault."""

@@ -96,7 +96,7 @@ class Throughout:
                 slope = Condition(derivative(tree, name), ">=" if grows else "<=")
             except Inapplicable:
                 return None
-            for condition in (slope, Condition(tree, "defined")):
+            for condition in (Condition(tree, "defined"), slope):
                 statements.append(replace(domain, claim=claim_of(condition)))
         return self._all_proved(statements)
 

@@ -194,16 +194,19 @@ class Landscape:
         for _ in range(2 * self.digits + 12):
             new = [x for x in dict.fromkeys(new) if x not in seen and line.contains(x)]
             seen |= dict.fromkeys(new)
-            for score, tried in self._scored(link, [{**place, name: x} for x in new]):
-                seen[tried[name]] = score
-                if score < best[0] - self._slack(link, best[0]):
-                    best = score, tried
+            for found in self._scored(link, [{**place, name: x} for x in new]):
+                seen[found[1][name]] = found[0]
+                if found[0] < best[0] - self._slack(link, best[0]):
+                    best = found
             order, here, new = sorted(seen), best[1][name], []
             index = order.index(here)
-            for other in order[max(index - 1, 0) : index + 2]:
-                level = seen[other]
-                if level is None or level > best[0] + self._slack(link, best[0]):
-                    new += _quarters(here, other, line.range.integer)
+            around, level = (
+                order[max(index - 1, 0) : index + 2],
+                best[0] + self._slack(link, best[0]),
+            )
+            # One level neighbour is not enough: the lowest point may lie between the two.
+            if any(score is None or score > level for score in map(seen.get, around)):
+                new = [x for other in around for x in _quarters(here, other, line.range.integer)]
             if not new:
                 break
         return best
