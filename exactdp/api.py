@@ -10,11 +10,12 @@ from .expression import to_name, to_tree
 from .formulas import FORMULAS, TRUSTED
 from .inputs import as_list, by_name, front_door, to_constant, to_statement
 from .kernel.digits import Rounding
-from .kernel.errors import ExactDPError
+from .kernel.errors import CertificateError, ExactDPError
 from .kernel.expr import Expr, substitute
 from .kernel.limits import OutOfTime, budget
 from .kernel.statement import Finding, Statement
 from .report.value import Value, check_digits
+from .syntax.names import canonical
 
 if TYPE_CHECKING:
     from .report.verdict import Verdict
@@ -142,7 +143,13 @@ def verify(certificate: object, *, timeout: float | None = None) -> "Verdict":
     task = partial(replay, certificate, FORMULAS, TRUSTED)
     with _time_limit(timeout, "the replay"):
         if timeout is None:
-            return Verdict(task())
-        from .isolation import with_hard_stop
+            finding = task()
+        else:
+            from .isolation import with_hard_stop
 
-        return Verdict(with_hard_stop(task))
+            finding = with_hard_stop(task)
+    if any(canonical(name) != name for name, _ in finding.statement.axes):
+        raise CertificateError(
+            "the certificate spells a variable as check never does; make a new one"
+        )
+    return Verdict(finding)

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
       | (?P<symbol>\*\*|<=|>=|==|!=|=<|=>|//|\S)""",
     re.VERBOSE,
 )
+_AFTER_A_POWER = re.compile(rf"\s*(?:!(?!=)|\^|\*\*|[⁻{_SUPERSCRIPTS}])")
 _SAME_AS = {
     "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "=": "==",
     "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=",
@@ -51,6 +52,10 @@ def tokenize(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text):
         kind, word, start = match.lastgroup or "", match[0], match.start()
         if kind == "superscript":
+            if _AFTER_A_POWER.match(text, match.end()):
+                raise pointing(
+                    text, match.end(), "it is unclear what this applies to; add brackets"
+                )
             digits = unicodedata.normalize("NFKC", word.lstrip("⁻"))
             tokens += [Token("symbol", "**", start)] + [Token("symbol", "-", start)] * ("⁻" in word)
             tokens.append(Token("number", digits, start))

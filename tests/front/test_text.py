@@ -40,6 +40,8 @@ def test_text_is_read_as_people_type_it(typed, read):
         ("1,000*x", 1, "no commas"),
         ("x <= 1 and x >= 0", 7, "one claim"),
         ("(1 + x", 6, "ends"),
+        ("x²!", 2, "add brackets"),
+        ("2²^3", 2, "add brackets"),
         ("x + oo", 4, "infinity"),
         ("ε + ϵ", 4, "both mean eps"),
         ("x.__class__", 1, "expected"),
