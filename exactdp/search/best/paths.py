@@ -7,6 +7,7 @@ from flint import fmpq
 
 from ...kernel.axes import Range, constant
 from ...kernel.expr import ZERO, Expr, fresh_name, num, var
+from ..rationals import simplest_between
 from .approach import Way
 from .closed_forms import identified
 from .family import Family, Fault
@@ -14,6 +15,7 @@ from .lines import Line, close_to
 
 _SNAP_DIGITS = (7, 14)  # a smooth peak is placed to half the digits of a corner
 _NEAR, _EXTREME = fmpq(1, 10**6), fmpq(1, 10**25)
+_LARGEST_DENOMINATOR = 300
 MAX_PATHS = 14
 
 
@@ -81,6 +83,9 @@ def _snapped(family: Family, fault: Fault, name: str) -> Expr | Way:
         if bound is not None and abs(x - bound) < _NEAR and line.contains(bound):
             return line.exact(bound)
     form = next(filter(None, (identified(x, digits) for digits in _SNAP_DIGITS)), None)
+    fraction = simplest_between(x - abs(x) * _NEAR / 10, x + abs(x) * _NEAR / 10)
+    if form is None and fraction.q <= _LARGEST_DENOMINATOR:
+        form = num(fraction)
     return constant(form) if form is not None and axis.contains(constant(form)) else value
 
 
