@@ -149,7 +149,5 @@ def verify(certificate: object, *, timeout: float | None = None) -> "Verdict":
 
             finding = with_hard_stop(task)
     if any(canonical(name) != name for name, _ in finding.statement.axes):
-        raise CertificateError(
-            "the certificate spells a variable as check never does; make a new one"
-        )
+        raise CertificateError("the certificate misspells a variable; run check for a new one")
     return Verdict(finding)

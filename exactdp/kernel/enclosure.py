@@ -227,6 +227,8 @@ class Enclosure:
             value = arb(wide).gamma()
             if value.is_finite() and not arb(wide).contains_integer():
                 return Interval(value.lower(), value.upper())
+        if x.negative() and x.lo is not None and x.lo > -20:
+            return self(call("gamma", tree.args[0] + 1)) * x.reciprocal()
         return self._function(tree)
 
     def _binomial(self, tree: Expr) -> Interval:

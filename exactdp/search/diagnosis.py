@@ -91,7 +91,7 @@ def _obstacle(goal: Goal, batch: Batch) -> tuple[str, str]:
         ):
             needed = condition_text(missing.condition)[:200]
             return (
-                f"it has a value only where {needed}, which may fail",
+                f"it was not shown to have a value; {needed} would do, but may fail",
                 "assume that, or narrow the range",
             )
     except (Empty, Inapplicable):

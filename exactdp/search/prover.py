@@ -1,6 +1,6 @@
 """The search for a proof: iterative deepening over tactics, pruned by samples."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,21 +12,13 @@ from ..kernel.proof import Goal, Region, Step
 from ..kernel.ring import Restart
 from ..kernel.rules import oriented, subgoals
 from . import (
-    algebraic,
-    assumptions,
-    calculus,
-    cutting,
-    discrete,
     preparation,
-    substitutions,
-    written,
 )
 from .bisection import MAX_CUTS_PER_VARIABLE, Outcome, Stuck, bisect
 from .forms import free_subtrees
 from .plans import Known, Plan, Situation, change
 from .samples import Batch, sampled
-
-Tactic = Callable[[Situation], Iterator[Plan]]
+from .tactics import plans_for
 
 MAX_LEMMAS = 40
 MAX_OPEN_GOALS = 45
@@ -35,60 +27,6 @@ _SETBACK = 4000  # steps lost on one plan, after which the others count as guess
 _SHARE = 0.8  # of the steps left, for one plan: a bad branch must not eat them all
 _FINAL_SHARE = 0.95
 _DEAD_ENDS = (Inapplicable, Empty, Restart, ExactDPError, OutOfSteps, ZeroDivisionError)
-
-# If one of these has anything to propose, no later tactic is tried.
-_FINAL: tuple[Tactic, ...] = (
-    assumptions.contradiction,
-    preparation.plain_form,
-    preparation.finite_axes,
-    preparation.pieces,
-    preparation.open_ends,
-    preparation.faces,
-)
-_ON_ANY: tuple[Tactic, ...] = (
-    *_FINAL[:-1],
-    assumptions.lemmas,
-    assumptions.plain_multiples,
-    written.product_of_signs,
-    written.same_function,
-    written.grouped,
-    assumptions.dropped,
-    preparation.faces,
-)
-_ON_INEQUALITIES: tuple[Tactic, ...] = (
-    algebraic.evidently,
-    substitutions.merged,
-    substitutions.polynomial_shadow,
-    discrete.jumps,
-    discrete.induction,
-    substitutions.chords,
-    algebraic.by_factors,
-    algebraic.shifted,
-    algebraic.roots_removed,
-    calculus.from_walls,
-    assumptions.solved,
-    discrete.stirling,
-    algebraic.one_sided_logs,
-    discrete.integers,
-    algebraic.squared,
-    algebraic.termwise,
-    calculus.monotone,
-    cutting.at_ties,
-    calculus.tight_end,
-    calculus.ends,
-    assumptions.multiples,
-    algebraic.logs,
-    substitutions.frozen,
-    cutting.near_ends,
-    substitutions.argument,
-)
-_ON_OTHERS: tuple[Tactic, ...] = (
-    assumptions.solved,
-    discrete.induction,
-    algebraic.other_relations,
-    assumptions.multiples,
-    discrete.integers,
-)
 
 
 class Prover:
@@ -167,25 +105,14 @@ class Prover:
             steps = max(SLACK_BISECTION, self.bisection_steps)
         return (
             self.bisected(goal, steps)
-            or self._first(goal, self._plans(situation), depth)
+            or self._first(goal, plans_for(situation), depth)
             or (None if above else self.bisected(goal, self.bisection_steps))
         )
 
-    def _plans(self, situation: Situation) -> Iterator[tuple[Plan, float]]:
-        """Each with the share of the steps left that it may take."""
-        general = _ON_INEQUALITIES if situation.relation in (">", ">=") else _ON_OTHERS
-        for tactic in (*_ON_ANY, *general):
-            final = False
-            with suppress(Inapplicable, Empty, Restart, Unproved, ExactDPError, ZeroDivisionError):
-                for plan in tactic(situation):
-                    final = tactic in _FINAL
-                    yield plan, _FINAL_SHARE if final else _SHARE
-            if final:
-                return
-
-    def _first(self, goal: Goal, plans: Iterator[tuple[Plan, float]], depth: int) -> Step | None:
+    def _first(self, goal: Goal, plans: Iterator[tuple[Plan, bool]], depth: int) -> Step | None:
         least_cost = 0
-        for plan, share in plans:
+        for plan, final in plans:
+            share = _FINAL_SHARE if final else _SHARE
             cost, before = max(plan.cost, least_cost), steps_left()
             if cost <= depth and (proof := self.attempt(goal, plan.costing(cost), depth, share)):
                 return proof

@@ -54,6 +54,8 @@ def test_the_normal_form_equals_the_tree_wherever_that_is_defined():
         ("(x^2)^(3/2) - x^3", "(0, 1)", "(-1, 0)"),
         ("log((x - 1)*(x - 2)) - log(1 - x) - log(2 - x)", "(-oo, 1)", None),
         ("sqrt(2 + 2*sqrt(2)*x + x^2) - x - sqrt(2)", "[0, oo)", "[-3, 0]"),
+        ("sin(pi*x) + cos(2*pi*x) - 1", "int [0, oo)", "[0, oo)"),
+        ("(-1)^(4*x + 3) + cos(2*pi*x)", "int (-oo, oo)", "(-oo, oo)"),
         ("max(x, 1) - x", "[1, 2]", "[0, 2]"),
         ("floor(x) - x", "int [0, oo)", "[0, oo)"),
         ("2^(x + 1) - 2*exp(x*log(2))", "(-oo, oo)", None),
