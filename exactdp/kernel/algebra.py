@@ -257,8 +257,10 @@ def _is_zero(algebra: Algebra, poly: fmpq_mpoly) -> bool:
     """a + b sqrt(r) is 0 if a and b differ in sign and a^2 = b^2 r, which undoes nested roots."""
     if poly.is_zero():
         return True
-    last, degree = (algebra.powers(poly.degrees()) or [(None, 0)])[-1]
-    if last is None or last.radicand is None or (degree, last.degree) != (1, 2) or len(poly) > 12:
+    if poly.is_constant() or len(poly) > 12:
+        return False
+    last, degree = algebra.powers(poly.degrees())[-1]
+    if last.radicand is None or (degree, last.degree) != (1, 2):
         return False
     b, a = divmod(poly, last.poly)
     if not algebra.reduced(a * a - b * b * last.radicand).is_zero():

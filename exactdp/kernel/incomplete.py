@@ -212,7 +212,7 @@ def _series(ratios: Iterator[Number], bits: int, limit: Number = _ZERO) -> arb:
 def _width(bits: int, slope: Number, bend: Number) -> fmpq | None:
     """Roughly how far off a density has fallen by 2^-bits, from two derivatives of its log."""
     drop, steep = arb(bits) * 0.8, abs(ball(slope))
-    width = 2 * drop / (steep + (steep**2 + 2 * drop * abs(bend)).sqrt())
+    width = 2 * drop / (steep + (steep**2 + 2 * drop * abs(ball(bend))).sqrt())
     with precision(16):
         return rational(width.upper())
 
@@ -229,9 +229,9 @@ def _mean_growth(
     (u, p), (v, q) = first, second
     with precision(ctx.prec + 2 * bits):
         linear, bend = ball(u * p + v * q + c), ball((u + v) * p * q + c * p)
-        if not (abs(p) <= fmpq(1, 16) and abs(q) <= fmpq(1, 16)) or (q != 0 and c != 0):
+        if not (-1 <= 16 * p <= 1 and -1 <= 16 * q <= 1) or (q != 0 and c != 0):
             return arb.nan()
-        log_bound = 2 * abs(linear) + 3 * (abs(u) * p**2 + abs(v) * q**2)
+        log_bound = 2 * abs(linear) + 3 * (abs(ball(u)) * p * p + abs(ball(v)) * q * q)
         if not log_bound < 20 * bits:
             return arb.nan()
         terms = bits + 20 + int(1.45 * float(log_bound))

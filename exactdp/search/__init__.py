@@ -1,1 +1,1 @@
-"""Finds proofs, witnesses and best constants. Nothing here is trusted."""
+"""Finds proofs, witnesses and best constants. No certificate rests on anything here."""

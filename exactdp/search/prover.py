@@ -99,7 +99,7 @@ class Prover:
             for g in self._open & self._situations.keys()
             if g.expr is goal.expr and g != goal
         ]
-        steps = QUICK_BISECTION
+        steps: float = QUICK_BISECTION
         smooth = preparation.first_piece(goal.expr) is None
         if smooth and situation.has_slack and not any(other.has_slack for other in above):
             steps = max(SLACK_BISECTION, self.bisection_steps)
