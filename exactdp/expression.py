@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import decimal
 import math
 import numbers
 from collections.abc import Callable, Collection
@@ -161,6 +162,8 @@ def to_form(source: object, declared: Collection[str] = ()) -> Expr | Claim:
     if isinstance(source, numbers.Rational | fmpq):
         top, bottom = int(source.numerator), int(source.denominator)
         return _integer_tree(top) if bottom == 1 else _integer_tree(top) / bottom
+    if isinstance(source, decimal.Decimal) and source.is_finite():
+        return read(str(source), FORMULAS)
     if isinstance(source, float):
         return _float_tree(float(source))
     if isinstance(tree := getattr(source, "_tree", None), Expr):  # a Value

@@ -55,8 +55,15 @@ def to_axis(source: object, declared: Collection[str] = ()) -> axes.Axis:
         raise ExactDPError(
             "a list could mean an interval or a set; write '[0, 1]' or '{0, 1}' as text"
         )
+    if getattr(source, "is_Interval", False):
+        return _from_sympy_interval(source)
     value = to_tree(source)
     return axes.interval(value, value, False, False)
+
+
+def _from_sympy_interval(given: Any) -> axes.Range:
+    lo, hi = (None if end.is_infinite else to_tree(end) for end in (given.start, given.end))
+    return axes.interval(lo, hi, bool(given.left_open), bool(given.right_open))
 
 
 def to_statement(

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import add, mul
 from typing import Any, NamedTuple
 
-from flint import arb, arb_series, ctx, fmpq, fmpz
+from flint import arb, arb_poly, arb_series, ctx, fmpq, fmpz
 
 from .conditions import Inapplicable, Unproved
 from .derivative import derivative
@@ -21,6 +21,7 @@ from .numbers import Number, ball, whole
 from .primitives import primitive_of
 
 MAX_ORDER = 30
+_PIECES = 32
 
 
 class Bound(NamedTuple):
@@ -115,11 +116,15 @@ def _series_form(
         raise Inapplicable("a series divides by a ball that holds 0") from None
     finally:
         ctx.cap = before
-    coefficients = [near[k] for k in range(order)] + [wide[order]]
-    terms = (
-        Interval(c.lower(), c.upper()) * offset.power(fmpz(k)) for k, c in enumerate(coefficients)
-    )
-    return reduce(add, terms)
+    reach = ball(offset.as_number()).abs_upper()
+    polynomial = arb_poly([near[k] for k in range(order)])
+    # Cutting the polynomial's range costs far less than cutting the box.
+    radius, least = reach / _PIECES, arb.pos_inf()
+    for piece in range(1 - _PIECES, _PIECES, 2):
+        value, *rest = polynomial(arb_poly([piece * radius, radius])).coeffs() or [arb(0)]
+        least = least.min((value - sum(c.abs_upper() for c in rest)).lower())
+    spend(_PIECES)
+    return Interval(least - wide[order].abs_upper() * reach**order, None)
 
 
 class _Series:

@@ -1,6 +1,7 @@
 """A real constant, which gives as many right digits as are asked for."""
 
 import math
+from functools import total_ordering
 from typing import Any
 
 from flint import arb, fmpq
@@ -31,6 +32,7 @@ def _check_rounding(rounding: object) -> None:
         raise ExactDPError("rounding must be 'nearest', 'up' or 'down'")
 
 
+@total_ordering
 class Value:
     """What `evaluate` returns. `str` gives the digits asked for."""
 
@@ -80,6 +82,20 @@ class Value:
         return self._text(self._decimal)
 
     __repr__ = __str__
+
+    def _side(self, other: object) -> int | None:
+        """The exact order. As with Python's own exact numbers, a float means its binary value."""
+        if isinstance(other, float) and math.isinf(other):
+            return -1 if other > 0 else 1
+        if isinstance(other, int | float) and other == other:
+            return compare(self._expanded, num(fmpq(*other.as_integer_ratio())))
+        return compare(self._expanded, other._expanded) if isinstance(other, Value) else None
+
+    def __eq__(self, other: object) -> Any:
+        return NotImplemented if (side := self._side(other)) is None else side == 0
+
+    def __lt__(self, other: object) -> Any:
+        return NotImplemented if (side := self._side(other)) is None else side < 0
 
     def round_up(self, digits: int | None = None) -> str:
         """A decimal that is surely not below the value."""

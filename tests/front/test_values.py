@@ -125,3 +125,10 @@ def test_nested_powers_do_not_exhaust_the_algebra():
     tower = "(((pi^2000)^2000)^2000 - 1)/(pi - 1)"
     with pytest.raises(xd.ExactDPError, match="neither"):
         xd.evaluate(f"{tower} - {tower}")
+
+
+def test_a_value_compares_exactly():
+    assert xd.evaluate("sqrt(2)^2/4") == 0.5
+    assert xd.evaluate("1/10") < 0.1  # the float lies above a tenth
+    assert 1 < xd.evaluate("1 + exp(-500)", digits=3) <= xd.evaluate("1 + exp(-499)") < math.inf
+    assert str(xd.evaluate("x", {"x": decimal.Decimal("-1.5E-3")})) == "-0.0015"

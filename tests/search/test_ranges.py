@@ -156,3 +156,8 @@ def test_a_timeout_gives_unknown():
 
 def test_an_end_that_only_high_precision_shows_to_be_defined():
     assert xd.check("x > 0", {"x": "[1, 1/(cos(1e-100) - cos(2e-100))]"}).status == "proved"
+
+
+def test_a_sympy_interval_keeps_its_open_end():
+    assert xd.check("x > 0", {"x": sympy.Interval.open(0, sympy.oo)}).status == "proved"
+    assert xd.check("x > 0", {"x": sympy.Interval(0, sympy.pi)}).status == "refuted"
