@@ -60,7 +60,8 @@ def _math(text: str, said: bool) -> str:
 
 
 def _prose(text: str) -> str:
-    """A docstring, whose only markup is `code` and blank lines."""
+    """A docstring, whose only markup is `code`, links and blank lines."""
+    text = re.sub(r"\[([^][]+)\]\([\w./-]+\.md\)", r"\1", text)  # pages that a report cannot reach
     paragraphs = [part.split("`") for part in re.split(r"\n\s*\n", text.strip())]
     return "\n\n".join(
         "".join(
@@ -74,6 +75,8 @@ def _figure(finding: Finding | None) -> str:
     """Along the variable with most points; any other is held at the witness."""
     if finding is None or finding.point is None:
         return ""
+    if finding.status == "proved" and set(finding.statement.claim.relations) == {"=="}:
+        return ""  # one curve, and a gap of 0
     varying = [(name, axis) for name, axis in finding.statement.axes if axis.count != 1]
     if not varying or (finding.status == "proved" and len(varying) > 1):
         return ""

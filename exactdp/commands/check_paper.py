@@ -19,7 +19,7 @@ from ..syntax.tex.layout import RELATIONS, outermost
 from ..syntax.tex.macros import expanded
 from ..syntax.tex.paper import Found, Notice, mark_text, scan_paper
 from ..syntax.tex.reader import Reader
-from ..syntax.tex.rows import Written, claims
+from ..syntax.tex.rows import Written, check_one_chain, claims
 from ..syntax.tex.tokens import MAX_FORMULA_LENGTH, Token
 from .options import print_json, scheduler
 
@@ -100,6 +100,11 @@ def statements(formula: Found, timeout: float | None) -> Iterator[tuple[Token, S
         yield _error(formula.place, error)
         return
     for row, conditions in found:
+        try:
+            check_one_chain(row)
+        except ExactDPError as error:
+            yield _error(formula.place, error)
+            continue
         try:
             domain = _domain(formula, conditions, timeout)
         except ExactDPError as error:

@@ -91,3 +91,14 @@ def test_audit_report(tmp_path, compiles):
         pytest.skip("needs pdftotext")
     printed = subprocess.run(["pdftotext", tmp_path / "compiled.pdf", "-"], capture_output=True)
     assert r"& \input{gone} #1" in printed.stdout.decode()
+
+
+def test_a_report_has_no_markdown_link_and_no_figure_of_an_identity(tmp_path):
+    rows, report = tmp_path / "rows.py", tmp_path / "report.tex"
+    source = "import exactdp as xd\nxd.claim('x + x == 2*x', over={'x': '[0, 1]'}, cite='L', "
+    source += "note='See [the page](../page.md).')"
+    for relation, is_drawn in (("==", False), ("<=", True)):
+        rows.write_text(source.replace("==", relation))
+        assert main(["audit", str(rows), "--workers", "1", "--latex", str(report)]) == 0
+        assert "See the page." in report.read_text()
+        assert (r"\begin{picture}" in report.read_text()) == is_drawn

@@ -208,3 +208,46 @@ def test_a_paper_without_marks_does_not_pass(check):
     assert check("$1 < 2$") == []
     assert check.code == 2
     assert main(["check", "gone.tex"]) == 2
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        r", \quad 0 \le x \le 1",
+        r"\qquad 0 \le x \le 1",
+        r"\iff 0 \le x \le 1",
+        r"\text{ or } 1 < x \le 2",
+        r"\quad \text{unless $x > 1$}",
+        r"\quad \text{and $x \le 0$}",
+        r"\quad \text{e}^{x}",
+    ],
+)
+def test_no_verdict_on_part_of_a_statement(check, beside):
+    results = check(f"% exactdp: for x \\in \\{{1, 3\\}}\n\\[ x^2 \\le x {beside} \\]")
+    assert brief(results) == [(2, "error")]
+
+
+def test_as_long_as_gives_a_condition_and_no_reason(check):
+    paper = "% exactdp: for x \\in \\{1, 3\\}\n\\[ x^2 \\le x \\quad \\text{as long as } x < 2 \\]"
+    assert brief(check(paper)) == [(2, "proved")]
+    assert brief(check(paper.replace("< 2", "< 4"))) == [(2, "refuted")]
+
+
+def test_a_mark_may_count_with_dots(check):
+    paper = "% exactdp: for n = 1, 2, \\ldots, 5 and k = 0, \\dots, n\n$k \\le n$"
+    assert brief(check(paper)) == [(2, "proved")]
+    assert brief(check(paper.replace(r"\le", "<"))) == [(2, "refuted")]
+    (refusal,) = check("% exactdp: for k \\in [5]\n$k > 0$")
+    assert "may start at 0 or at 1" in refusal["reason"]
+
+
+def test_a_range_that_ends_at_a_variable_is_finite_if_that_is(check):
+    paper = "% exactdp: for n \\in \\{1, \\dots, 20\\}, k \\in \\{1, \\dots, n\\}\n"
+    assert brief(check(paper + r"$\binom nk \le (en/k)^k$")) == [(2, "proved")]
+    assert brief(check(paper + "$k < 20$")) == [(2, "refuted")]
+
+
+def test_an_inexact_step_hides_only_its_own_links(check):
+    chain = r"1 &\le 2 \\ &\approx 3 \\ &\le 4 \quad \text{by } (A) \\ &\le 5"
+    results = check(f"% exactdp:\n\\begin{{align}} {chain} \\end{{align}}")
+    assert [each["status"] for each in results] == ["error", "error", "proved"]

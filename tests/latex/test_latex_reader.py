@@ -12,6 +12,10 @@ POINT |= {"n": "7", "k": "3", "y": "-5/3"}
 
 READINGS = [
     (r"2ab", "2*a*b"),
+    (r"\log n/\log\log n + \ln 2/\ln 3", "log(n)/log(log(n)) + log(2)/log(3)"),
+    (r"\epsilon_\text{max} + \epsilon_\mathrm{max}^2", "eps_max + eps_max^2"),
+    (r"(x-y)^2_+ + (y-x)^2_+ + \varPhi(x)", "(x - y)^2 + Phi(x)"),
+    (r"\begin{cases} x & \text{if $x<y$,} \\ y & \text{else} \end{cases}", "min(x, y)"),
     (r"q(e^\epsilon-1)", "q*(exp(eps) - 1)"),
     (r"q(e^{-\varepsilon})(1-\alpha)", "q*exp(-eps)*(1 - alpha)"),
     (r"h(1-p) + h", "h*(1 - p) + h"),
@@ -91,6 +95,7 @@ def test_reads_the_value_that_is_meant(latex, text):
     [
         (r"a \leqslant b < c \geq x \neq y = t > p", "a <= b < c >= x != y == t > p"),
         (r"\[ a \overset{(i)}{\le} b \stackrel{\text{def}}{=} c, \]", "a <= b == c"),
+        (r"\hat{p_n} = \hat p_n", "p_n_hat == p_n_hat"),
         (r"n!=k", "factorial(n) == k"),
         (r"\begin{align*} a &\le b \label{x}\\[2pt] &\quad - c \nonumber\\ &< t. \end{align*}",
          "a <= b - c < t"),
@@ -111,6 +116,8 @@ def test_reads_claims(latex, text):
         (r"\log(1+x)^2", r"(\log(1+x))^{2}", r"\log((1+x)^{2})"),
         (r"\sinh\alpha x", r"\sinh(\alpha x)", r"(\sinh\alpha)x"),
         (r"\log n \cdot k", r"\log(n\cdot k)", r"(\log n)\cdot k"),
+        (r"\log 2\cosh x", r"\log(2\cosh x)", r"(\log 2)\cosh x"),
+        (r"\log a\exp(x)", r"\log(a\exp(x))", r"(\log a)\exp(x)"),
         (r"2\frac12", r"2 + \frac{1}{2}", r"2 \cdot \frac{1}{2}"),
     ],
 )
@@ -132,6 +139,7 @@ O(\log n) ; \tilde{O}(1/n) ; \mathcal{O}(n) ; o(1) ; \Omega(n^2) ; \Theta\left(\
 x^23 ; 10^-5 ; x^2.5 ; x_12 ; \sqrt 10 ; \frac123 ; x^a^b ; x^{(i)} ; x_{n+1} ; n!! ; x != 1
 1e-5 ; 1e5 ; 1,000 ; 1{,}5 ; 0{,}125 ; 1 000 ; 1.2.3 ; x2 ; 2 3 ; x/2 \times 10^5 ; 2{1 \over 2}
 {a+b}c ; {ab}^2 ; 1/{2x} ; -{a+b} ; \exp{-x} ; \log{1/\delta} ; \log 2(1+x) ; \log n / n
+\log\frac1n\sum_{i=1}^n e^i ; \log 1/\log n ; \hat{p_1}_2 ; \hat{p_} ; a \wedge b ; x_\text
 \sin^{-1} x ; \log^* n ; \log^{(2)} n ; \log(x, 2) ; \log ; \min x ; \log(n)! ; \sqrt ; \frac{1}
 |a|b|c| ; |2|x|-1| ; |x ; P(A|B) ; (a] ; (a ; a) ; {a ; a} ; () ; [n] ; \{x\} ; (x)_n ; x^+
 \sum_i i ; \sum_{i=0}^\infty p^i ; \sum_{i=1}^n x_i ; \sum_{i=1}^n p + i ; \log\sum_{i=1}^n i x

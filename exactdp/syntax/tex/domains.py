@@ -25,9 +25,12 @@ MAX_MARK_LENGTH = 5_000
 _WORD = r"(?<![\w\\])(?:{})(?![\w'])"
 _FILLER = re.compile(_WORD.format("for|all|every|any") + r"|\$|\\forall\b|\\q?quad\b|\\[ ;:]")
 _JOINER = re.compile(
-    _WORD.format("and|with|where|when|whenever|provided|assuming|assume|if|such that")
+    _WORD.format(
+        "and|with|where|when|whenever|provided|assuming|assume|if|such that|[as][so] long as"
+    )
 )
 _MEMBER = re.compile(_WORD.format("in") + r"|\\in(?![A-Za-z])|∈")
+_COUNTING = re.compile(r"=((?:\s*-?[0-9]+\s*,)+\s*(?:\\[lc]?dots|\.\.\.)\s*,[^,;]+)")
 _KIND = re.compile(r"\s*(integer|real)s?\s+")
 _NAMED_SET = re.compile(r"(?:\\math(?:bb|bf|ds))?([NZRℕℤℝ])(?:[_^](.+))?")
 _FORMS = r"write a range such as (0, 1], \mathbb{N}, \{1, \dots, 10\} or \{1/10, 1/2\}"
@@ -36,6 +39,7 @@ _FORMS = r"write a range such as (0, 1], \mathbb{N}, \{1, \dots, 10\} or \{1/10,
 def _clauses(text: str) -> Iterator[str]:
     text = re.sub(r"\\(?:text|mbox)\s*\{([a-z ]*)\}", r" \1 ", text.partition("%")[0])
     text = _JOINER.sub(",", _FILLER.sub(" ", text)).rstrip(" \t.") + ","
+    text = _COUNTING.sub(r" \\in \\{\1\\}", text)  # k = 1, \dots, n
     depth = start = 0
     for match in re.finditer(r"\\[,;]|[][(){},;]", text):
         depth += (match[0] in "([{") - (match[0] in ")]}")
@@ -75,6 +79,7 @@ class Domain:
                 )
             self._read(mark)
         self._fold_comparisons()
+        self._inherit_ends()
 
     def _tokens(self, text: str) -> list[Token]:
         tokens = cleaned(expanded(list(scan(Source(text))), self.macros))
@@ -142,7 +147,8 @@ class Domain:
         def as_text() -> None:
             self._narrow(name, read_axis(text, self.table))
 
-        _either(*((as_latex, as_text) if "\\" in text else (as_text, as_latex)), text)
+        is_latex = "\\" in text or re.fullmatch(r"\[[^,]*\]", text)
+        _either(*((as_latex, as_text) if is_latex else (as_text, as_latex)), text)
 
     def _restrict(self, name: str, tokens: list[Token]) -> None:
         named = _NAMED_SET.fullmatch(spelled(t for t in tokens if t.text not in ("{", "}")))
@@ -160,6 +166,8 @@ class Domain:
         items = split(tokens[1:-1], ",")
         if fences == r"\{\}":
             self._listed(name, items)
+        elif fences == "[]" and len(items) == 1:
+            raise ExactDPError(r"[n] may start at 0 or at 1; write \{1, \dots, n\} or so")
         elif fences in ("()", "(]", "[)", "[]") and len(items) == 2:
             self._narrow(name, axes.interval(None, None, True, True))
             if spelled(items[0]) != r"-\infty":
@@ -231,6 +239,17 @@ class Domain:
                     self.assumptions.append(link)
         for name in set(self.definitions) & set(self.ranges):
             self.assumptions.insert(0, Claim((var(name), self.definitions.pop(name)), ("==",)))
+
+    def _inherit_ends(self) -> None:
+        """With k <= n and n <= 20, k ends at 20 too, so that the domain is seen to be finite."""
+        for link in self.assumptions:
+            way = link.relations[0][0]
+            if way not in "<>" or any(side.op != "var" for side in link.sides):
+                continue
+            small, large = (side.value for side in link.sides[:: 1 if way == "<" else -1])
+            low, high = self.ranges.get(small), self.ranges.get(large)
+            if isinstance(low, axes.Range) and isinstance(high, axes.Range) and low.hi is None:
+                self._narrow(small, axes.interval(None, high.hi, True, high.hi_open))
 
     def _defined(self, claim: Claim) -> Claim:
         sides = claim.sides

@@ -38,6 +38,7 @@ _SAME_AS = {
         r"\frac": r"\tfrac \dfrac \cfrac \nicefrac \sfrac", r"\binom": r"\tbinom \dbinom",
         r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline", r"\varphi": "φ",
         r"\ldots": r"\dots \cdots \dotsc \dotsb \dotsm \dotso \vdots … ⋯", r"\ell": "ℓ",
+        r"\Phi": r"\varPhi", r"\Gamma": r"\varGamma", r"\Delta": r"\varDelta",
     }.items()
     for text in texts.split()
 }  # fmt: skip

@@ -1,5 +1,6 @@
 """Groups TeX's tokens into the numbers, names and operators of the grammar."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from ...kernel.errors import LimitError
 from ...kernel.limits import MAX_NESTING
 from .layout import RELATIONS, ROW, TEXTS, commands
 from .numbers import ONE_DIGIT_ONLY, check_not_cut, is_digit, read_number
-from .tokens import BLANK, TOUCHING, Stream, Token
+from .tokens import BLANK, TOUCHING, Stream, Token, spelled
 from .variables import (
     FONTS,
     Variable,
@@ -55,6 +56,7 @@ _ADVICE = {
         r": \coloneqq \triangleq \equiv": "defines rather than compares; write = to check it",
         r"\forall \in \exists": "belongs to the domain; give ranges separately",
         r"\lg": r"means base 2 to some and base 10 to others; write \log_2 or \log_{10}",
+        r"\wedge \vee \land \lor": r"may join claims or pick a value; write \min or \max",
         r"\%": "is not read; write 5/100 for 5%",
         "'": "is read only on a letter, as part of its name",
         "}": "closes nothing; remove it, or add its {",
@@ -85,6 +87,8 @@ class _Lexer:
             self.group(token)
         elif is_digit(token) or (text == "." and is_digit(stream.peek()) and not alone):
             self.number(token, alone)
+        elif text in TEXTS and stream.spells("{") and self.opens_dollars():
+            pass
         elif starts_variable(token):
             self.name(token, alone)
         elif text in ("^", "_"):
@@ -115,6 +119,19 @@ class _Lexer:
         else:
             raise token.error(f"{token.shown} has no meaning in a formula; remove it")
         self.depth -= 1
+
+    def opens_dollars(self) -> bool:
+        r"""Reads the word in a case such as \text{if $x < 0$}, and leaves its formula."""
+        token, stream = self.stream.last, self.stream
+        word = spelled(map(stream.peek, range(1, 6))).partition("$")
+        if not word[1] or _WORDS.get(word[0]) != "IF":
+            return False
+        self.emit("IF", token, rf"\text{{{word[0]}}}")
+        condition = stream.argument()[len(word[0]) + 1 :]
+        if not re.fullmatch(r"[^$]+\$[.,;]?", spelled(condition)):
+            raise token.error("give this case one condition, with no words after it")
+        stream.push([each for each in condition if each.text != "$"])
+        return True
 
     def ends_cell(self) -> bool:
         return self.stream.peek().text in ("&", ROW, r"\end")

@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
-from ...kernel.expr import Expr, node
+from ...kernel.expr import ONE, Expr, node
 from ...kernel.formula import check_size
 from ..latex_names import ASYMPTOTIC, is_word, looks_like_function, stem_of
 from .grammar import Node, Part, ambiguous, leaves, quoted, refusal
@@ -49,6 +49,10 @@ def holds_symbol(bracket: Node) -> bool:
 
 def is_bracket(factor: Part) -> bool:
     return head(factor).kind == "bracket" and head(factor).parts[0].meaning in ("(", "[", r"\{")
+
+
+def _is_log(factor: Part) -> bool:
+    return head(factor).kind == "FUNCTION" and head(factor).meaning in ("log", "ln")
 
 
 def _gap(part: Part) -> int:
@@ -222,6 +226,10 @@ class Product:
                 *_SYMBOLS,
                 "NUMBER",
             )
+        elif _is_log(function):
+            # Authors put both \log 2\cosh x and \log\frac1n\sum under one logarithm.
+            is_quotient = after.kind == "SLASH" and value is not ONE
+            ends = following == "end" or _is_log(self.ahead(is_quotient))
         else:
             ends = following in ("end", "FUNCTION", "SUM")
         if ends:

@@ -147,6 +147,8 @@ class Reader:
         return _BRACKETS[opening.meaning + closing.meaning]
 
     def scripted(self, value: Expr, scripts: list[Part]) -> Expr:
+        if [part.kind for part in scripts] == ["script", "POSITIVE"] and scripts[1].meaning == "_":
+            scripts = scripts[::-1]  # (x)^2_+ prints as (x)_+^2
         for position, script in enumerate(scripts):
             if position and (script.kind != "script" or scripts[position - 1].kind == "script"):
                 raise refusal(script, "it is unclear what this applies to; add brackets")

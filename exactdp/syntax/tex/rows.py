@@ -4,13 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .layout import RELATIONS, ROW, TEXTS, cleaned, outermost, split
+from .layout import RELATIONS, ROW, TEXTS, cleaned, commands, outermost, split
 from .tokens import TOUCHING, WIDE, Token
 
 _SIGNS = ("+", "-")
 _BINARY = frozenset({*_SIGNS, "/", r"\cdot", r"\times", *RELATIONS})
 _WORDS = r"[( ]*\\[a-z]+ ?\{[( ]*"
-_CONDITION = re.compile(rf"[( ]*\\forall|{_WORDS}(for|if|when|whenever|where|with|provided)\b")
+_IF = "for|if|when|whenever|where|with|provided|assuming|such that|[as][so] long as"
+_CONDITION = re.compile(rf"[( ]*\\forall|{_WORDS}({_IF})\b")
+_LOGIC = "and|or|but|unless|except|only|iff|implies|plus|minus|times"
+_NO_REMARK = re.compile(rf"{_WORDS}(({_LOGIC})\b|\w+\}} ?\^)")
+_INEXACT = commands("approx sim simeq asymp lesssim gtrsim ll gg equiv coloneqq triangleq to pm")
+_CONNECTIVES = commands(
+    "iff implies impliedby Rightarrow Leftarrow Leftrightarrow Longrightarrow Longleftarrow "
+    "Longleftrightarrow land lor"
+)
 _REASON = re.compile(rf"{_WORDS}(since|by|because|as|using|from)\b", re.IGNORECASE)
 
 
@@ -34,6 +42,10 @@ def _trimmed(row: list[Token]) -> list[Token]:
     return row[: end - 1 if end and row[end - 1].text in (".", ",", ";") and not is_dots else end]
 
 
+def _typed(tokens: list[Token]) -> str:
+    return "".join(" " * bool(token.gap) + token.text for token in tokens).strip()
+
+
 def _remark_start(row: list[Token]) -> int | None:
     for position, token in outermost(row):
         before = [each.text for each in row[max(0, position - 3) : position] if each.text != "&"]
@@ -53,7 +65,7 @@ def _without_remark(row: list[Token], conditions: list[str]) -> list[Token]:
     if start is None:
         return row
     rest = _trimmed(row[start:])
-    text = "".join(" " * bool(token.gap) + token.text for token in rest).strip()
+    text = _typed(rest)
     if _CONDITION.match(text):
         text = re.sub(r"\\(?:text[a-z]*|mbox) ?\{([^{}]*)\}", r" \1 ", text).strip()
         conditions.append(text[1:-1] if text[0] == "(" else text)
@@ -61,7 +73,7 @@ def _without_remark(row: list[Token], conditions: list[str]) -> list[Token]:
     set_off = row[start].gap == WIDE or row[start - 1].text == "&"
     follows_something = any(token.text != "&" for token in row[:start])
     is_reason = _REASON.match(text) or (follows_something and not _compares(rest))
-    return row[:start] if set_off and is_reason else row
+    return row[:start] if set_off and is_reason and not _NO_REMARK.match(text) else row
 
 
 def _starts_anew(so_far: list[Token], row: list[Token]) -> bool:
@@ -88,6 +100,25 @@ def _check_one_claim(row: list[Token]) -> None:
         elif compared and apart and token.text in _SIGNS and before not in RELATIONS:
             suspect = token
         before = before if token.text == "&" else token.text
+
+
+def check_one_chain(row: list[Token]) -> None:
+    r"""In `a < b, \quad 0 < x < 1`, the link `x < 1` may be a condition, so it is no claim."""
+    outside = list(outermost(row))
+    cuts = [position for position, token in outside if token.text in RELATIONS]
+    has_pairs = any(token.text == r"\langle" for token in row)
+    for position, token in outside:
+        if not cuts or not cuts[0] < position < cuts[-1]:
+            continue
+        pair = {token.text, row[position - 1].text}
+        apart = token.gap == WIDE and pair.isdisjoint(_BINARY | _INEXACT)
+        words = _typed(row[position : position + 16]) if token.text in TEXTS else ""
+        joins = token.text in _CONNECTIVES or re.match(rf"{_WORDS}({_LOGIC}|then)\b", words)
+        if apart or joins or (token.text in (",", ";") and not has_pairs):
+            raise token.error(
+                "two statements seem to share this line; give each claim a line of its own, "
+                r"and put \text{for} before a condition"
+            )
 
 
 def _joined(row: list[Token]) -> Iterator[Token]:

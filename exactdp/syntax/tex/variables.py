@@ -77,10 +77,23 @@ def read_base(token: Token, stream: Stream) -> Variable:
     letter = under.pop()
     is_base = starts_variable(letter) and letter.text[1:] not in ACCENTS
     base = read_base(letter, under) if is_base else None
+    is_indexed = base is not None and under.take("_") is not None  # as in \hat{p_n}
+    index = _subscript(under) if is_indexed else []
     if base is None or under.peek().text:
         raise token.error("an accent is read only on a single letter, as part of its name")
+    if is_indexed:
+        stream.push([token.becomes("_"), token.becomes("{"), *index, token.becomes("}")])
     written = f"{token.text}{{{base.written}}}"
     return Variable(token, base.stem, written, written, marks="_" + token.text[1:])
+
+
+def _subscript(stream: Stream) -> list[Token]:
+    r"""A font needs no braces around it, as in x_\mathrm{max}."""
+    if font := stream.take(*FONTS):
+        return [font, font.becomes("{"), *stream.argument(), font.becomes("}")]
+    inside = stream.argument()
+    check_not_cut(stream)
+    return inside
 
 
 def _read_subscript(variable: Variable, inside: list[Token]) -> str:
@@ -126,8 +139,7 @@ def read_scripts(variable: Variable, stream: Stream) -> None:
         if prime := stream.take("'"):
             _read_superscript(variable, [prime.becomes(r"\prime")])
         elif not variable.subscript and stream.take("_"):
-            inside = stream.argument()
-            check_not_cut(stream)
+            inside = _subscript(stream)
             variable.subscript = "_" * (not fused) + _read_subscript(variable, inside)
         elif not power and stream.peek().text == "^":
             if stream.peek(1).text not in ("{", "*", r"\prime") and stream.peek(2).text != "_":
