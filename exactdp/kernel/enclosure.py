@@ -16,6 +16,7 @@ from .numbers import real_power
 from .primitives import PRIMITIVES, primitive_of
 
 MAX_UNROLLED_TERMS = 300
+_FROM_ONE = Interval(fmpq(1), None)
 _HALF_LINES = {
     ">": POSITIVE,
     ">=": NONNEGATIVE,
@@ -65,7 +66,18 @@ class Enclosure:
                 found = found.meet(POSITIVE)
             elif found.nonpositive():
                 found = found.meet(-POSITIVE)
+        if (found.positive() or found.negative()) and self._is_built_from_integers(tree):
+            found = found.meet(_FROM_ONE if found.positive() else -_FROM_ONE)
         return found
+
+    def _is_built_from_integers(self, tree: Expr) -> bool:
+        if tree.op in ("add", "neg", "mul"):
+            return all(map(self._is_built_from_integers, tree.args))
+        return (
+            tree.value.q == 1
+            if tree.op == "num"
+            else tree.op == "var" and tree.value in self.integers
+        )
 
     def signs(self, tree: Expr) -> set[int]:
         """The signs that the tree may take."""

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from .axes import Range
 from .conditions import Condition, Inapplicable
-from .expr import HALF, ONE, PI, ZERO, Expr
+from .expr import HALF, ONE, PI, ZERO, Expr, num
 from .primitives import exp, log
 from .ring import total
 
@@ -22,10 +22,13 @@ def with_remainder(
     """A form that equals the term for some theta in the range, where the condition holds.
 
     For gamma(u), `order` terms of the series are exact, and it is in u - 1 if `shifted`, else in u.
+    For floor(u) or ceil(u), an `order` above 1 is a denominator of u.
     """
     if term.op in ("floor", "ceil"):
         (u,) = term.args
         form = u - theta if term.op == "floor" else u + theta
+        if order > 1:
+            return form, Range(ZERO, num(1 - fmpq(1, order))), Condition(u * order, "integer")
         return form, Range(ZERO, ONE, False, True), Condition(u, "defined")
     if term.op != "gamma" or not 0 <= order < len(STIRLING_COEFFICIENTS):
         raise Inapplicable("no classical fact covers this term")

@@ -57,6 +57,8 @@ def _combined(s: Situation, fact: Condition, proof: Plan | None) -> Iterator[Pla
     h = fact.expr if relation == fact.relation else -fact.expr
     if relation not in (">", ">=", "==", "!=") or s.relation in ("defined", "integer"):
         return
+    if relation == ">" and proof is None and s.evident(h - 1, ">="):  # as between integers
+        h, relation = h - 1, ">="
     for position, m in enumerate(_multipliers(s, h)):
         rest = simplify(s.f - m * h, s.region)
         if relation == "==":

@@ -99,7 +99,12 @@ def jumps(s: Situation) -> Iterator[Plan]:
         if not free_subtrees(simpler, "floor"):
             yield rewrite(replace(s.f, {part: simpler}))
             return
-        yield Plan("remainder", {"term": part, "variable": s.fresh("theta")})
+        params = {"term": part, "variable": s.fresh("theta")}
+        yield Plan("remainder", params)
+        argument = simplify(part.args[0], s.region)
+        for below in [x.args[1] for x in (argument, *argument.args[:1]) if x.op == "div"][:1]:
+            if below.op == "num" and below.value.q == 1 and below.value < 2**32:
+                yield Plan("remainder", params | {"order": int(below.value.p)})
         with precision(128):
             extent = s.enclosure(part.args[0])
         start = None if extent.lo is None else near(extent.lo)

@@ -196,6 +196,12 @@ CASES = [
         goal("floor(x) <= x", x="[0, 9]"),
         goal("floor(x) + t <= x", x="[0, 9]", t="[0, 1]"),
     ),
+    (
+        "remainder",
+        {"variable": "t", "order": 2} | trees(term="floor(n)"),
+        goal("floor(n) >= n - 1/2", n="int [0, oo)"),
+        goal("floor(n) >= n - 1/2", n="[0, oo)"),
+    ),
 ]
 
 

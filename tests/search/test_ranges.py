@@ -46,6 +46,7 @@ LEMMAS = {
     "formula": ("gaussian_delta(1, s) <= {}", "0.12694", "0.12693", {"s": "[1, 50]"}),
     "xlogy": ("-xlogy(p, p) - xlogy(1 - p, 1 - p) <= {}", "log(2)", "0.693147", {"p": "[0, 1]"}),
     "left of zero": ("gamma(x) < {}", "-3.5", "-3.6", {"x": "(-1, 0)"}),
+    "halves": ("floor(n/2) >= (n - {})/2", "1", "0.999", {"n": COUNTS}),
     "odd integers": ("1/(2*n - 9)^2 <= {}", "1", "0.99", {"n": COUNTS}),
 }
 
@@ -70,6 +71,7 @@ def test_a_lemma_is_proved_and_its_neighbour_refuted(name):
     ("claim", "over", "assume"),
     [
         ("sqrt(a*b) <= (a - b)/(log(a) - log(b))", {"a": POSITIVE, "b": POSITIVE}, "a > b"),
+        ("1/(n - k) <= 1", {"n": COUNTS, "k": COUNTS}, "k < n"),
         ("p*q <= 1/4", {"p": "[0, 1]", "q": "[0, 1]"}, "p + q == 1"),
         ("x*y <= 1/2", {"x": REALS, "y": REALS}, "x^2 + y^2 <= 1"),
         ("1/(x - y)^2 > 0", {"x": UNIT, "y": UNIT}, "x != y"),
@@ -161,3 +163,8 @@ def test_an_end_that_only_high_precision_shows_to_be_defined():
 def test_a_sympy_interval_keeps_its_open_end():
     assert xd.check("x > 0", {"x": sympy.Interval.open(0, sympy.oo)}).status == "proved"
     assert xd.check("x > 0", {"x": sympy.Interval(0, sympy.pi)}).status == "refuted"
+
+
+def test_only_integers_that_differ_are_a_whole_unit_apart():
+    assert xd.check("n - k >= 1", {"n": COUNTS, "k": COUNTS}, "k < n").status == "proved"
+    assert xd.check("n - k/2 >= 1", {"n": COUNTS, "k": COUNTS}, "k/2 < n").status == "refuted"
