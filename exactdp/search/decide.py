@@ -14,7 +14,7 @@ from ..kernel.conditions import Condition, Inapplicable
 from ..kernel.errors import CertificateError, ExactDPError
 from ..kernel.expr import ZERO
 from ..kernel.interval import Empty
-from ..kernel.limits import OutOfSteps, OutOfTime, budget, spend
+from ..kernel.limits import MAX_GRID_POINTS, OutOfSteps, OutOfTime, budget, spend
 from ..kernel.proof import Goal, Region, Step, goals_of
 from ..kernel.replay import check_proof, confirm
 from ..kernel.rules import oriented
@@ -51,7 +51,8 @@ def decide(
 ) -> Finding:
     points = statement.count
     ranges = [axis.count or 0 for _, axis in statement.axes if isinstance(axis, Range)]
-    if points is not None and math.prod(ranges) <= ALWAYS_SWEPT:
+    on_a_grid = statement.scope == "grid" and points is not None and points <= MAX_GRID_POINTS
+    if on_a_grid or (points is not None and math.prod(ranges) <= ALWAYS_SWEPT):
         return sweep(statement, workers, executor)
     found = _Search(statement, guidance or Guidance(), effort).run()
     worth = SWEPT_AS_LAST_RESORT if found.status == "unknown" else SWEPT_FOR_THE_FIRST_WITNESS
