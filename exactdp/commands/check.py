@@ -9,6 +9,7 @@ examples:
 
 import argparse
 import json
+import sys
 from concurrent.futures import Executor
 
 from ..api import check
@@ -48,7 +49,9 @@ def run(options: argparse.Namespace) -> int:
         print_json(verdict.to_json())
     else:
         print(verdict.explain() if options.explain else verdict)
-    if options.certificate and verdict.status != "unknown":
+    if options.certificate and verdict.status == "unknown":
+        print("exactdp: an unknown verdict has no certificate; none was saved", file=sys.stderr)
+    elif options.certificate:
         write_whole(options.certificate, json.dumps(verdict.certificate) + "\n")
     return EXIT_CODES[verdict.status]
 
