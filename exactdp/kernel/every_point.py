@@ -58,8 +58,7 @@ def block_enclosure(axes: Sequence[tuple[str, Axis]], block: Block) -> Enclosure
 def _hull(axis: Axis, indices: range) -> Interval:
     if isinstance(axis, Members):
         return Members(axis.values[indices.start : indices.stop]).hull()
-    constants = Enclosure({})  # the points of any other axis increase
-    return Interval(constants(axis.at(indices[0])).lo, constants(axis.at(indices[-1])).hi)
+    return Members((axis.at(indices[0]), axis.at(indices[-1]))).hull()  # its points increase
 
 
 def block_holds(statement: Statement, block: Block) -> bool:

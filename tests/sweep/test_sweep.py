@@ -173,6 +173,14 @@ def test_a_tie_does_not_excuse_the_next_row():
     assert swept(statement) == ("refuted", {"x": num(fmpq(1, 2000)), "y": num(0)})
 
 
+@pytest.mark.parametrize("end", ["log(exp(1e-60) - 1)", "binomial(-3/2, 1/3)"])
+def test_ties_on_a_grid_with_an_end_that_is_hard_to_show_defined(end):
+    over = {"x": "grid(0, 1, 11)", "y": "grid(0, 1, 11)", "z": f"grid(-200, {end}, 3)"}
+    claim = "exp(x) + exp(y) + z >= 2*exp((x + y)/2) + z"
+    assert assert_agrees_with_brute_force(to_statement(claim, over)) == "proved"
+    assert assert_agrees_with_brute_force(to_statement(f"{claim} + x/10**40", over)) == "refuted"
+
+
 def test_the_witness_comes_first_in_index_order():
     over = {"a": "{3, 1, 2}", "idle": "int [5, 10**6]", "x": "grid(0, 1, 10**6 + 1)"}
     assert xd.check("x*(4 - a) < 0.9", over).witness == {"a": 3, "idle": 5, "x": xd.exact("0.9")}
