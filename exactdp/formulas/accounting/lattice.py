@@ -21,6 +21,8 @@ def _summed(sigma: arb, start: arb) -> arb:
         exponent = -rate * j * (2 * start + j)
         term = exponent.exp()
         if not term > negligible:
+            if not exponent < 0:  # the ball is too wide to show that the terms fall
+                return arb.nan()
             # From here on, each term is at most exp(exponent/j) times the one before it.
             total += EITHER_WAY * exponent.upper().exp() / -(exponent / j).upper().expm1()
             break
