@@ -1,6 +1,7 @@
 """A hard stop for work that may sit in one long call into FLINT, which nothing can interrupt."""
 
 import os
+import pickle
 import select
 import signal
 import threading
@@ -10,7 +11,7 @@ from typing import NoReturn, TypeVar
 
 from .kernel.errors import LimitError
 from .kernel.limits import OutOfTime, seconds_left
-from .sweep.parcels import pack, portable, unpack
+from .sweep.parcels import portable
 
 Result = TypeVar("Result")
 
@@ -47,7 +48,7 @@ def with_hard_stop(task: Callable[[], Result]) -> Result:
     if not reply:
         raise LimitError("the computation ran out of memory or was killed; use smaller numbers")
     result: Result
-    result, error = unpack(reply)
+    result, error = pickle.loads(reply)
     if error is not None:
         raise error
     return result
@@ -59,9 +60,9 @@ def _serve(task: Callable[[], object], sender: int) -> NoReturn:
         signal.alarm(int(max(seconds_left(), 0)) + 5)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            reply = pack((task(), None))
+            reply = pickle.dumps((task(), None))
         except Exception as error:
-            reply = pack((None, portable(error)))
+            reply = pickle.dumps((None, portable(error)))
         with open(sender, "wb") as pipe:
             pipe.write(reply)
     finally:

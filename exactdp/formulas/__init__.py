@@ -1,5 +1,9 @@
 """The closed forms, each with its preconditions and source."""
 
+import copyreg
+import pickle
+from typing import Any
+
 from ..kernel.formula import Formula
 from ..kernel.primitives import Primitive
 from . import (
@@ -26,3 +30,19 @@ TOPICS: dict[str, list[Formula]] = {
 }
 FORMULAS: dict[str, Formula] = {each.name: each for topic in TOPICS.values() for each in topic}
 TRUSTED: dict[str, Primitive] = {each.name: each for each in tails.TRUSTED + accounting.TRUSTED}
+
+
+def _record(is_formula: bool, name: str) -> Formula | Primitive:
+    return FORMULAS[name] if is_formula else TRUSTED[name]
+
+
+def _by_name(record: Formula | Primitive) -> tuple[Any, ...]:
+    """Records hold code, so a pickle names them."""
+    key = isinstance(record, Formula), record.name
+    if record not in (FORMULAS.get(record.name), TRUSTED.get(record.name)):
+        raise pickle.PicklingError(f"other processes do not know {record.name}")
+    return _record, key
+
+
+copyreg.pickle(Formula, _by_name)
+copyreg.pickle(Primitive, _by_name)

@@ -16,9 +16,11 @@ def connect(address: str, seconds: float = CONNECT_SECONDS) -> Iterator[Executor
         raise ExactDPError("the scheduler's address is empty; give one such as tcp://HOST:8786")
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise ExactDPError("a cluster needs Dask; pip install 'exactdp[cluster]'") from None
     try:
+        get_address_host_port(address)  # a client made from a malformed address hangs at exit
         client = Client(address, timeout=seconds, set_as_default=False)
     except Exception as error:
         raise ExactDPError(

@@ -1,6 +1,7 @@
 """Runs tasks on other processes. Each gives exactly one result, or the run raises."""
 
 import os
+import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -111,7 +112,7 @@ class _Run(Generic[Task, Result]):
                         sent, "it was cancelled" if future.cancelled() else future.exception()
                     )
                     continue
-                ticket, result, error = parcels.unpack(future.result())
+                ticket, result, error = pickle.loads(future.result())
                 if ticket != sent.ticket:
                     raise ExactDPError("the executor mixed up its results; use another")
                 if error is not None:
@@ -120,7 +121,7 @@ class _Run(Generic[Task, Result]):
 
     def _send(self, task: Task, attempt: int) -> None:
         ticket = uuid.uuid4().hex  # also keeps Dask from merging equal calls
-        call = parcels.pack((self._function, task)), parcels.version(), seconds_left(), ticket
+        call = pickle.dumps((self._function, task)), parcels.version(), seconds_left(), ticket
         try:
             future = self._executor.submit(parcels.perform, *call)
         except BrokenExecutor:  # one killed worker ends a ProcessPoolExecutor for good

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -76,3 +77,9 @@ def test_work_that_never_yields_is_killed_at_the_timeout(monkeypatch):
     monkeypatch.setattr("threading.active_count", lambda: 1)
     with pytest.raises(OutOfTime), budget(seconds=0.05):
         with_hard_stop(lambda: time.sleep(3))
+
+
+def test_a_verdict_about_formulas_survives_pickling():
+    verdict = xd.check("gaussian_delta(1, gaussian_sigma(1, d)) < 0.2", {"d": "{0.1, 0.3}"})
+    again = pickle.loads(pickle.dumps(verdict))
+    assert (again.status, again.certificate) == ("refuted", verdict.certificate)

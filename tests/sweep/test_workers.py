@@ -5,6 +5,7 @@ import io
 import math
 import multiprocessing
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -113,8 +114,8 @@ def test_errors_in_tasks_reach_the_caller(function, error):
 
 
 def test_a_worker_of_another_release_refuses():
-    reply = parcels.perform(parcels.pack((abs, -1)), "0.0.0", 10, "ticket")
-    assert "install 0.0.0" in str(parcels.unpack(reply)[2])
+    reply = parcels.perform(pickle.dumps((abs, -1)), "0.0.0", 10, "ticket")
+    assert "install 0.0.0" in str(pickle.loads(reply)[2])
 
 
 def test_a_timeout_stops_a_worker_that_does_not_listen():
@@ -210,7 +211,7 @@ def test_a_dask_cluster(alone, short_slices, monkeypatch, tmp_path, capsys):
 def test_a_missing_scheduler_is_bad_input():
     with socket.socket() as ours:  # bound, so that it is nobody else's, but not listening
         ours.bind(("127.0.0.1", 0))
-        for address in (f"tcp://127.0.0.1:{ours.getsockname()[1]}", " "):
+        for address in (f"tcp://127.0.0.1:{ours.getsockname()[1]}", " ", "nonsense://"):
             with pytest.raises(xd.ExactDPError, match="tcp://HOST"), connect(address, 0.2):
                 pass
 
