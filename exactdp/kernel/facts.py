@@ -12,7 +12,7 @@ from .primitives import exp, log
 from .ring import total
 
 # Stirling's series for log gamma. At real x > 0 the remainder has the sign of the first term left
-# out, and is smaller (Whittaker and Watson, A Course of Modern Analysis, 12.33).
+# out, and is smaller (NIST Digital Library of Mathematical Functions, 5.11(ii)).
 STIRLING_COEFFICIENTS = (fmpq(1, 12), fmpq(-1, 360), fmpq(1, 1260), fmpq(-1, 1680))
 
 

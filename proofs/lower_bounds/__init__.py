@@ -5,7 +5,7 @@ Theorem 5.3 survive, asymptotically. The theorem on marginals (5.4) needs a stro
 Lemma 2.7, Theorem B.1, Corollary B.2 and Theorem B.3 are false as printed, and have repairs that
 cost only constants. Beside an erratum, "survives" speaks of the main result that uses the step.
 
-The paper defines privacy with **2^eps**, not e^eps, and its logarithms and entropies are read in
+The paper defines privacy with 2^eps, not e^eps, and its logarithms and entropies are read in
 bits. In the rows, `log` is natural and `log2` is binary. N(0, sigma) has variance sigma^2, and
 noise is measured in the maximum norm at probability 0.99.
 
