@@ -11,9 +11,8 @@ from ..kernel.statement import Finding, Statement
 from ..syntax.latex_names import COMMAND_OF
 from ..syntax.latex_printer import Printer, decimal_latex
 from ..syntax.names import canonical
-from .value import preview
+from .value import PREVIEW_DIGITS, digits_to_tell_apart, preview
 
-_PREVIEW_DIGITS = (6, 12, 24, 48)
 _DEEPEST_INDENT, _LONGEST_UNBROKEN = 10, 250
 _IN_MATH = {
     "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∞": r"\infty", "∈": r"\in", "−": "-",
@@ -76,20 +75,14 @@ def _constant(printer: Printer, tree: Expr, digits: int) -> str:
     return decimal_latex(text) if re.fullmatch(r"[-+0-9.]+(e[-+0-9]+)?", text) else printer(tree)
 
 
-def _differ(left: Expr, right: Expr, digits: int) -> bool:
-    """1.000... and 1 do not."""
-    shown = [re.sub(r"\.?0*\.\.\.", "", preview(side, digits)) for side in (left, right)]
-    return shown[0] != shown[1]
-
-
 def _sides(finding: Finding, printer: Printer) -> str:
     """Both sides at the witness, to enough digits to tell them apart."""
     pair = finding.statement.claim.link(finding.link or 0).sides
     left, right = (substitute(side, finding.point or {}) for side in pair)
-    digits = next((d for d in _PREVIEW_DIGITS if _differ(left, right, d)), None)
-    values = [_constant(printer, side, digits or _PREVIEW_DIGITS[0]) for side in (left, right)]
+    digits = digits_to_tell_apart(left, right)
+    values = [_constant(printer, side, digits or PREVIEW_DIGITS) for side in (left, right)]
     said = r"\text{{left }} {},\ \text{{right }} {}".format(*values)
-    gap = "" if digits else _constant(printer, left - right, _PREVIEW_DIGITS[0])
+    gap = "" if digits else _constant(printer, left - right, PREVIEW_DIGITS)
     return said + (gap and r",\ \text{difference } " + gap)
 
 

@@ -1,6 +1,7 @@
 """A real constant, which gives as many right digits as are asked for."""
 
 import math
+import re
 from functools import total_ordering
 from typing import Any
 
@@ -11,11 +12,14 @@ from ..kernel.digits import Decimal, Rounding
 from ..kernel.errors import ExactDPError, LimitError, PrecisionError, UndefinedError
 from ..kernel.expr import Expr, num
 from ..kernel.formula import expand
-from ..kernel.limits import MAX_DIGITS
+from ..kernel.limits import MAX_DIGITS, OutOfSteps, OutOfTime, budget
 from ..kernel.numbers import Number, ball, precision
 from ..kernel.point import Evaluator, Undecided, compare, settle
 from ..syntax.text_printer import as_decimal, decimal_text, to_text
 
+PREVIEW_DIGITS = 6
+_IDLE_ZEROS = re.compile(r"(?:(\.\d*[1-9])0*|\.0+)?\.\.\.")
+_PREVIEW_STEPS, _PREVIEW_SECONDS = 300_000, 3
 _LARGEST_FLOAT = 1.7976931348623157e308
 
 
@@ -160,19 +164,32 @@ class Value:
         return f"${decimal_latex(str(self))}$"
 
 
-def preview(tree: Expr, digits: int = 6) -> str:
-    """A short form of a constant: exact if that is short, else leading digits and `...`."""
-    expanded = expand(tree)
+def preview(tree: Expr, digits: int = PREVIEW_DIGITS) -> str:
+    """A short form of a constant: exact if that is short, else leading digits and `...`.
+
+    Printing a result has no timeout of its own, so digits that are slow to get are left out.
+    """
     try:
-        value: Number = settle(lambda evaluator: evaluator(expanded), {})
-        if isinstance(value, fmpq) and value.height_bits() < 4 * digits + 20:
-            decimal = as_decimal(value)
-            if decimal is not None and len(str(abs(decimal.mantissa))) <= digits + 4:
-                return decimal_text(decimal, trim=True)
-        cut = decimals.rounded(
-            expanded, {}, digits, "up" if compare(expanded, num(0)) < 0 else "down"
-        )
-    except ExactDPError:
+        with budget(_PREVIEW_STEPS, _PREVIEW_SECONDS):
+            return _leading_digits(expand(tree), digits)
+    except (ExactDPError, OutOfSteps, OutOfTime):
         return to_text(tree)
+
+
+def _leading_digits(expanded: Expr, digits: int) -> str:
+    value: Number = settle(lambda evaluator: evaluator(expanded), {})
+    if isinstance(value, fmpq) and value.height_bits() < 4 * digits + 20:
+        decimal = as_decimal(value)
+        if decimal is not None and len(str(abs(decimal.mantissa))) <= digits + 4:
+            return decimal_text(decimal, trim=True)
+    cut = decimals.rounded(expanded, {}, digits, "up" if compare(expanded, num(0)) < 0 else "down")
     head, mark, power = decimal_text(cut).partition("e")
     return "0" if cut.mantissa == 0 else f"{head}...{mark}{power}"
+
+
+def digits_to_tell_apart(left: Expr, right: Expr) -> int | None:
+    """None if even the longest previews agree, as 1.000... and 1 do."""
+    for digits in (PREVIEW_DIGITS << doublings for doublings in range(4)):
+        if len({_IDLE_ZEROS.sub(r"\1", preview(side, digits)) for side in (left, right)}) == 2:
+            return digits
+    return None

@@ -1,6 +1,5 @@
 """The answer to a claim."""
 
-import re
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +9,9 @@ from ..kernel.expr import substitute
 from ..kernel.statement import Finding, Status
 from ..syntax.names import canonical
 from ..syntax.text_printer import claim_text, domain_text, exact_text, point_text, statement_text
-from .value import preview
+from .value import digits_to_tell_apart, preview
 
 EXIT_CODES = {"proved": 0, "refuted": 1, "undefined": 1, "unknown": 3}
-_PREVIEW_DIGITS = (6, 12, 24, 48)
-_IDLE_ZEROS = re.compile(r"(?:(\.\d*[1-9])0*|\.0+)?\.\.\.")  # so that 1.50000... reads as 1.5
 
 
 class _Witness(dict[str, Any]):
@@ -133,10 +130,8 @@ class Verdict:
         """Both sides, to enough digits to tell them apart."""
         pair = self._finding.statement.claim.link(self.link or 0).sides
         left, right = (substitute(side, point) for side in pair)
-        for digits in _PREVIEW_DIGITS:
-            shown = preview(left, digits), preview(right, digits)
-            if len({_IDLE_ZEROS.sub(r"\1", text) for text in shown}) == 2:
-                return f"left {shown[0]}, right {shown[1]}"
+        if digits := digits_to_tell_apart(left, right):
+            return f"left {preview(left, digits)}, right {preview(right, digits)}"
         gap = preview(left - right)
         tail = "(equal)" if gap == "0" else f"(left - right is {gap})"
         return f"left {preview(left)}, right {preview(right)} {tail}"

@@ -132,3 +132,10 @@ def test_a_value_compares_exactly():
     assert xd.evaluate("1/10") < 0.1  # the float lies above a tenth
     assert 1 < xd.evaluate("1 + exp(-500)", digits=3) <= xd.evaluate("1 + exp(-499)") < math.inf
     assert str(xd.evaluate("x", {"x": decimal.Decimal("-1.5E-3")})) == "-0.0015"
+
+
+def test_a_side_that_is_slow_to_evaluate_is_shown_as_written(monkeypatch):
+    verdict = xd.check("sum(1/i, i, 1, 50) <= 1")
+    assert "left 4.49920..." in str(verdict)
+    monkeypatch.setattr("exactdp.report.value._PREVIEW_STEPS", 10)
+    assert "left sum(1/i, i, 1, 50)" in str(verdict)
