@@ -22,15 +22,16 @@ _PIECEWISE = ("abs", "min", "max", "cases")
 
 def plain_form(s: Situation) -> Iterator[Plan]:
     """Drop preconditions once they are shown, and write short sums out."""
+    if s.relation == "defined":
+        return
     done: dict[Expr, Expr] = {}
     for part in subtrees(s.f):
         args = [done[arg] for arg in part.args]
         done[part] = args[1] if part.op == "require" else rebuilt(part, args)
-    outermost = first_piece(s.f)
-    if done[s.f] is not s.f and outermost is None and s.relation != "defined":
+    if done[s.f] is not s.f and first_piece(s.f) is None:
         yield rewrite(done[s.f])
         return
-    for part in free_subtrees(s.f, "sum") if s.relation != "defined" else ():
+    for part in free_subtrees(s.f, "sum"):
         with precision(128):
             terms = s.enclosure.terms(part)
         if terms is not None:
@@ -40,20 +41,16 @@ def plain_form(s: Situation) -> Iterator[Plan]:
 
 def finite_axes(s: Situation) -> Iterator[Plan]:
     used = s.f.free.union(*(c.expr.free for c in s.region.assumptions))
-    counts = {name: axis.count for name, axis in s.region.axes if name in used}
-    for name, count in counts.items():
-        axis = s.region.by_name[name]
-        if count is None or (isinstance(axis, Range) and count > FEW_VALUES):
+    for name, axis in s.region.axes:
+        count = axis.count
+        if name not in used or count is None or (isinstance(axis, Range) and count > FEW_VALUES):
             continue
         if count > FEW_VALUES:
             lo, hi = ends_of(axis)
-            slack = (
-                0 if all(axis.at(i).op == "num" for i in (0, count - 1)) else (hi or 0) - (lo or 0)
-            )
-            if lo is not None and hi is not None and not slack:
-                yield change(
-                    s.region.with_axis(name, interval(num(lo), num(hi), False, False, axis.integer))
-                )
+            rational = all(axis.at(i).op == "num" for i in (0, count - 1))
+            if rational and lo is not None and hi is not None:
+                hull = interval(num(lo), num(hi), False, False, axis.integer)
+                yield change(s.region.with_axis(name, hull))
         if count <= MANY_VALUES:
             yield Plan("each", {"variable": name})
         return
@@ -111,16 +108,14 @@ def _test_of(part: Expr) -> Condition:
 def _options(part: Expr) -> list[tuple[Condition, Expr]]:
     """Each branch of a choice, with a condition under which the choice equals it."""
     test = _test_of(part)
+    if test.relation == "integer":
+        return []
     if part.op == "cases":
-        return [(test, part.args[1]), (test.negated(), part.args[2])] * (test.relation != "integer")
-    branches = (part.args[0], -part.args[0]) if part.op == "abs" else part.args
-    return list(
-        zip(
-            (test, Condition(test.expr, "<=")),
-            branches[:: -1 if part.op == "min" else 1],
-            strict=True,
-        )
-    )
+        return [(test, part.args[1]), (test.negated(), part.args[2])]
+    above, below = (part.args[0], -part.args[0]) if part.op == "abs" else part.args
+    if part.op == "min":
+        above, below = below, above
+    return [(test, above), (Condition(test.expr, "<="), below)]
 
 
 def _undecided(s: Situation, tree: Expr, ops: tuple[str, ...]) -> Iterator[Condition]:
@@ -146,9 +141,8 @@ def pieces(s: Situation) -> Iterator[Plan]:
     if s.relation == "defined":  # a rewrite would need this very goal
         tests = _undecided(s, s.f, ("cases",))
     else:
-        others = {
-            whole: whole for whole in free_subtrees(s.f, "cases")
-        }  # the algebra cannot see in
+        # The algebra cannot see into other `cases`, so they are left as they are.
+        others = {whole: whole for whole in free_subtrees(s.f, "cases")}
         plans = {c: replace(s.f, others | {part: branch}) for c, branch in _options(part)}
         for condition, form in plans.items():
             if s.evident(*condition):

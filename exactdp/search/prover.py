@@ -11,12 +11,10 @@ from ..kernel.limits import OutOfSteps, budget, spend, steps_left
 from ..kernel.proof import Goal, Region, Step
 from ..kernel.ring import Restart
 from ..kernel.rules import oriented, subgoals
-from . import (
-    preparation,
-)
 from .bisection import MAX_CUTS_PER_VARIABLE, Outcome, Stuck, bisect
 from .forms import free_subtrees
 from .plans import Known, Plan, Situation, change
+from .preparation import first_piece
 from .samples import Batch, sampled
 from .tactics import plans_for
 
@@ -100,7 +98,7 @@ class Prover:
             if g.expr is goal.expr and g != goal
         ]
         steps: float = QUICK_BISECTION
-        smooth = preparation.first_piece(goal.expr) is None
+        smooth = first_piece(goal.expr) is None
         if smooth and situation.has_slack and not any(other.has_slack for other in above):
             steps = max(SLACK_BISECTION, self.bisection_steps)
         return (
@@ -185,19 +183,18 @@ class Prover:
         return condition
 
     def bisected(self, goal: Goal, steps: float) -> Step | None:
-        if self._bisected.get(goal, 0) >= steps:
+        if goal.relation in ("==", "integer") or self._bisected.get(goal, 0) >= steps:
             return None
         gaps = self.batch(goal.region).gaps(goal.expr) if goal.relation in (">", ">=") else []
         least = min(gaps, default=1.0)
-        if goal.relation in ("==", "integer"):
-            return None
         if least < 1e-11 and not self._situations[goal].has_slack:
             if goal in self._bisected:
                 return None
             steps = QUICK_BISECTION // 4
-        defined = self._proofs.get(Goal(Condition(goal.expr, "defined"), goal.region))
+        has_value = Goal(Condition(goal.expr, "defined"), goal.region)
+        defined = self._proofs.get(has_value)
         if defined is None and goal.relation != "defined":
-            defined = self.attempt(Goal(Condition(goal.expr, "defined"), goal.region), _ENCLOSE, 0)
+            defined = self.attempt(has_value, _ENCLOSE, 0)
         lemmas = () if defined is None else defined.lemmas
         bits = 128 if least > 1e-18 else 320
         deepest = MAX_CUTS_PER_VARIABLE * (1 if steps <= QUICK_BISECTION else 2)
